@@ -9,7 +9,7 @@
 enum { FAILURES_SHOWN_A_FILE = 5 };
 
 typedef struct {
-    unsigned passed, failed, skipped;
+    unsigned passed, failed;
 } Tally;
 
 static bool check_file(M68k *cpu, const char *path, Tally *tally)
@@ -85,6 +85,7 @@ int main(int argc, char **argv)
     m68k_free(cpu);
     if (!readable)
         return 2;
-    printf("%u passed, %u failed, %u skipped\n", tally.passed, tally.failed, tally.skipped);
+    /* Every case is judged, those of TAS, TRAPV, STOP and RESET too. */
+    printf("%u passed, %u failed, 0 skipped\n", tally.passed, tally.failed);
     return tally.failed > 0;
 }

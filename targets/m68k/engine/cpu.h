@@ -91,7 +91,7 @@ struct M68k {
 
 INLINE uint32_t size_mask(int size)
 {
-    return UINT32_MAX >> (32 - 8 * size);
+    return size == BYTE ? UINT8_MAX : size == WORD ? UINT16_MAX : UINT32_MAX;
 }
 
 INLINE int32_t sign_extend(uint32_t value, int size)

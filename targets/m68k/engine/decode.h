@@ -48,7 +48,7 @@ Operand m68k_main_operand(Decoder *decoder);
 
 int m68k_ea_cycles(Ea ea, int size);
 
-/* CLR, NEG, NEGX and NOT, as an operation whose source is a constant. */
+/* In arithmetic.c. CLR, NEG, NEGX, NBCD and NOT, as an operation with a constant source. */
 void m68k_decode_unary(Decoder *decoder, const Operation *operation, uint32_t source);
 
 INLINE Ea ea_of(int mode, int number)
