@@ -1,0 +1,1 @@
+"""Charts, the report and the replay, all made from result files and nothing else."""

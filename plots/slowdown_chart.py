@@ -1,0 +1,93 @@
+"""Frames a second against bullets, with each pool's slowdown point."""
+
+from itertools import pairwise
+
+from matplotlib.colors import to_rgb
+
+from . import wording
+from .lanes import Lanes
+from .model import Group, Series
+from .sheet import INK, MUTED, RULE, SMALL_SIZE, Sheet, bullets_axis, mark_sprite_limit
+
+PITCH = 0.47
+
+
+def draw(group: Group) -> Sheet:
+    sheet = Sheet("Bullets before slowdown", f"{group.title} · frames a second against bullets",
+                  Lanes.body(len(group.series), PITCH), _note(group))
+    lanes = Lanes(sheet, group.series, list(map(_remark, group.series)), PITCH,
+                  tick_room=0.45)
+    every = group.series + [series.before for series in group.series if series.before]
+    full = max(group.machine.refresh_hz or 1, *(row.fps for one in every for row in one.rows))
+    bullets_axis(lanes.axes, group.most_bullets)
+    for lane, series in enumerate(group.series):
+        _draw_scale(lanes, lane, full)
+        _draw_rate(lanes, lane, series, full)
+        _mark_point(lanes, lane, series)
+    mark_sprite_limit(sheet, lanes.axes, group)
+    return sheet
+
+
+def _note(group: Group) -> str:
+    note = "Solid: no frame is late. Pale: the game slows down."
+    if any(series.slowdown.late is None for series in group.series):
+        note += " A plus sign: not late at any count measured."
+    if any(series.before for series in group.series):
+        note += " Dashed: the older results."
+    return f"{note} {wording.load_provenance(group)}"
+
+
+def _remark(series: Series) -> str:
+    if series.slowdown.late is None:
+        return f"peak load {wording.percent(max(row.load.max for row in series.rows))}"
+    return f"{series.last.fps:.1f} fps at {series.last.bullets:,}"
+
+
+def _draw_scale(lanes: Lanes, lane: int, full: float) -> None:
+    for share, text in ((1, f"{full:.0f} fps"), (0.5, f"{full / 2:.0f}"), (0, "0")):
+        lanes.axes.axhline(lanes.y(lane, share), color=RULE, linewidth=0.6, zorder=0.5)
+        if lane == 0:
+            x, y = lanes.sheet.locate(lanes.axes, 0, lanes.y(lane, share))
+            lanes.sheet.text(x - 0.06, y, text, ha="right", size=SMALL_SIZE - 0.5, color=MUTED)
+
+
+def _draw_rate(lanes: Lanes, lane: int, series: Series, full: float) -> None:
+    def curve(one: Series) -> tuple[list[int], list[float]]:
+        return ([row.bullets for row in one.rows],
+                [lanes.y(lane, row.fps / full) for row in one.rows])
+
+    axes, colour, floor = lanes.axes, series.look.colour, lanes.y(lane, 0)
+    counts, heights = curve(series)
+    axes.fill_between(counts, floor, heights, color=colour, alpha=0.22, linewidth=0)
+    if series.slowdown.safe:
+        axes.fill_between([0, series.slowdown.safe], floor, lanes.y(lane, 1), color=colour,
+                          linewidth=0)
+    # Where counts are far apart, dots tell what was measured from the line that joins it.
+    gaps = [after - before > axes.get_xlim()[1] / 50 for before, after in pairwise(counts)]
+    sparse = [index for index, pair in enumerate(pairwise([True, *gaps, True]))
+              if all(pair) and counts[index] > (series.slowdown.safe or -1)]
+    axes.plot(counts, heights, color=colour, linewidth=1.5, marker="o", markersize=3,
+              markevery=sparse, clip_on=False, solid_capstyle="butt")
+    if series.before:
+        axes.plot(*curve(series.before), color=INK, linewidth=0.9, dashes=(3, 2))
+
+
+def _mark_point(lanes: Lanes, lane: int, series: Series) -> None:
+    sheet, point = lanes.sheet, series.slowdown
+    text = sheet.fit(wording.slowdown_change(series))
+    count = point.safe if point.safe is not None else point.late or 0
+    x, y = sheet.locate(lanes.axes, count, lanes.y(lane, 0.5))
+    fits = x - sheet.locate(lanes.axes, 0, 0)[0] > sheet.measure(text, 11.5, "bold") + 0.16
+    if point.late is not None:
+        lanes.axes.plot([count, count], [lanes.y(lane, 0), lanes.y(lane, 1.04)], color=INK,
+                        linewidth=1.4, solid_capstyle="butt", clip_on=False, zorder=3)
+    on_bar = fits and point.safe is not None
+    ground = series.look.colour if on_bar else "white"
+    sheet.text(x - 0.09 if fits else x + 0.1, y, text, ha="right" if fits else "left", size=11.5,
+               weight="bold", color=_readable_on(ground),
+               bbox={"facecolor": ground, "linewidth": 0, "boxstyle": "round,pad=0.12"})
+
+
+def _readable_on(colour: str) -> str:
+    red, green, blue = (channel ** 2.2 for channel in to_rgb(colour))
+    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else "white"

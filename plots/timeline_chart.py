@@ -1,0 +1,84 @@
+"""Each pool frame by frame, with its late frames marked."""
+
+import numpy as np
+from matplotlib import ticker
+from numpy.typing import NDArray
+
+from . import wording
+from .lanes import Lanes
+from .model import Group, Series, Timeline
+from .sheet import INK, LATE, MUTED, SMALL_SIZE, Sheet
+
+PITCH = 0.56
+MOST_STEPS = 600
+
+
+def draw(group: Group) -> Sheet | None:
+    shown = [(series, *found) for series in group.series if (found := _telling_timeline(series))]
+    if not shown:
+        return None
+    what = "load: the share of one refresh used" if group.emulated else f"{group.unit} a frame"
+    sheet = Sheet("Frame by frame", f"{group.title} · {what}", Lanes.body(len(shown), PITCH, 0),
+                  _note(group, [timeline for _, _, timeline in shown]))
+    lanes = Lanes(sheet, [series for series, _, _ in shown],
+                  [_remark(bullets, timeline) for _, bullets, timeline in shown], PITCH,
+                  tick_room=0.5, headroom=0)
+    lanes.axes.set_xlim(min(timeline.first_frame for _, _, timeline in shown),
+                        max(timeline.first_frame + len(timeline.load) for _, _, timeline in shown))
+    lanes.axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True, steps=(1, 2, 5, 10)))
+    lanes.axes.set_xlabel("frame")
+    for lane, (series, _, timeline) in enumerate(shown):
+        _draw_lane(lanes, lane, series, timeline, group)
+    return sheet
+
+
+def _telling_timeline(series: Series) -> tuple[int, Timeline] | None:
+    """Where slowdown begins, if it does: there the late frames stand out."""
+    found = [(row.bullets, row.timeline) for row in series.rows if row.timeline]
+    return next((one for one in found if one[0] == series.slowdown.late),
+                found[-1] if found else None)
+
+
+def _note(group: Group, timelines: list[Timeline]) -> str:
+    note = "Each pool at its first late count, or else its largest, and on its own scale."
+    if any(max(timeline.load) > 1 for timeline in timelines):
+        note += " Red ticks: late frames." + (" Dashed: 100%." if group.emulated else "")
+    if any(len(timeline.load) > MOST_STEPS for timeline in timelines):
+        note += " Each step shows the worst of several frames."
+    return f"{note} {wording.load_provenance(group)}"
+
+
+def _remark(bullets: int, timeline: Timeline) -> str:
+    late = sum(load > 1 for load in timeline.load)
+    return f"{wording.plural(bullets, 'bullet')}: {f'{late:,}' if late else 'none'} late"
+
+
+def peaks(values: list[float]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Step edges and heights. A long run is thinned by maxima, so no spike is lost."""
+    edges = np.linspace(0, len(values), min(len(values), MOST_STEPS) + 1).round().astype(np.int64)
+    return edges, np.maximum.reduceat(np.array(values, dtype=np.float64), edges[:-1])
+
+
+def _draw_lane(lanes: Lanes, lane: int, series: Series, timeline: Timeline, group: Group) -> None:
+    edges, loads = peaks(timeline.load)
+    values = loads if group.emulated else peaks(timeline.cost)[1]
+    low, high = float(values.min()), float(values.max())
+    frames = edges + timeline.first_frame
+
+    def height(value: float) -> float:
+        return lanes.y(lane, 0.08 + 0.7 * ((value - low) / (high - low) if high > low else 0.5))
+
+    axes, colour = lanes.axes, series.look.colour
+    heights = [height(value) for value in values]
+    axes.fill_between(frames, lanes.y(lane, 0), heights + heights[-1:], step="post", color=colour,
+                      alpha=0.2, linewidth=0)
+    axes.plot(frames, heights + heights[-1:], drawstyle="steps-post", color=colour, linewidth=0.9)
+    if group.emulated and low <= 1 < high:
+        axes.axhline(height(1), color=INK, linewidth=0.7, dashes=(5, 3))
+    late = (frames[:-1] + frames[1:])[loads > 1] / 2
+    axes.plot(np.repeat(late, 3), [lanes.y(lane, 0.86), lanes.y(lane, 1), np.nan] * len(late),
+              color=LATE, linewidth=1.1, solid_capstyle="butt")
+    for value in sorted({low, high}):
+        x, y = lanes.sheet.locate(axes, axes.get_xlim()[0], height(value))
+        text = wording.percent(value) if group.emulated else wording.figure(value)
+        lanes.sheet.text(x - 0.06, y, text, ha="right", size=SMALL_SIZE - 0.5, color=MUTED)
