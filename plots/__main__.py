@@ -25,7 +25,7 @@ class Parser(argparse.ArgumentParser):
 def parse_arguments() -> argparse.Namespace:
     parser = Parser(prog="bulletbench plot", epilog=EXAMPLES, allow_abbrev=False,
                     formatter_class=argparse.RawDescriptionHelpFormatter,
-                    description="Draw a result file's charts, as PNG and SVG, and a report.html "
+                    description="Draw a result file's charts, as PNG and SVG,\nand a report.html "
                                 "that opens offline.")
     parser.add_argument("results", metavar="RESULTS", type=Path,
                         help="a file from bulletbench run --json")

@@ -48,7 +48,7 @@ def draw_frame_cost(group: Group) -> Sheet:
     area = Box(MARGIN + TICK_ROOM, HEADER + 0.15, WIDTH - MARGIN, HEADER + 0.15 + height)
     edge = area.right - _label_room(sheet, curves)
     views = [(area.left, edge, float(group.most_bullets), max(dearest, ceiling * in_view) * 1.05)]
-    if in_view and dearest > CLOSE_UP_FROM * ceiling:
+    if in_view and len(budget) > 1 and dearest > CLOSE_UP_FROM * ceiling:
         split = area.left + (edge - area.left) * 0.5
         views = [(area.left, split - 0.35, _close_up_count(group), ceiling * 1.3),
                  (split + 0.55, edge, *views[0][2:])]

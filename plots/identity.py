@@ -10,7 +10,7 @@ BUILT_IN_LOOKS = dict(zip(BUILT_IN_POOLS, (
     Look("#DDCC77", "s"), Look("#882255", "o"), Look("#88CCEE", "D"), Look("#999933", "v"),
     Look("#CC6677", "^"), Look("#AA4499", "P"), Look("#44AA99", "X"), Look("#117733", "p"),
     Look("#332288", "*"))))
-OWN_COLOURS = ("#EE7733", "#0077BB", "#444444", "#CC3311", "#AAAAAA")
+OWN_COLOURS = ("#EE7733", "#0077BB", "#555555", "#EE3377", "#8C510A")
 OWN_MARKERS = ("h", ">", "<", "d")
 BUILD_DASHES = ((), (5, 1.5), (4, 1.2, 1, 1.2), (2.5, 2.5))
 

@@ -51,9 +51,11 @@ def label_line_ends(sheet: Sheet, anchors: list[Anchor], column: Box) -> None:
     heights = spread([anchor.y for anchor in anchors], PITCH, column.top, column.bottom)
     for anchor, y in zip(anchors, heights):
         look = anchor.series.look
-        sheet.line([(anchor.x + 0.04, anchor.y), (column.left + 0.06, anchor.y),
-                    (column.left + LEADER - 0.07, y), (column.left + LEADER, y)],
-                   color=look.colour, linewidth=0.6)
+        # Dotted, so that it is not taken for more of a line that ends early.
+        sheet.line([(anchor.x, anchor.y), (column.left + 0.06, anchor.y)], color=look.colour,
+                   linewidth=0.6, dashes=(1, 2))
+        sheet.line([(column.left + 0.06, anchor.y), (column.left + LEADER - 0.07, y),
+                    (column.left + LEADER, y)], color=look.colour, linewidth=0.6)
         sheet.name(column.left + LEADER, y, anchor.series.label, look)
         sheet.text(column.right, y, anchor.value, ha="right", color=MUTED)
 

@@ -84,6 +84,10 @@ class Series:
         return self.rows[-1]
 
     @property
+    def peak_load(self) -> float:
+        return max(row.load.max for row in self.rows)
+
+    @property
     def worst_spawn(self) -> float | None:
         return max((row.costs["spawn"].max for row in self.rows if "spawn" in row.costs),
                    default=None)

@@ -29,9 +29,11 @@ def draw(group: Group) -> Sheet:
 
 
 def _note(group: Group) -> str:
-    note = "Solid: no frame is late. Pale: the game slows down."
+    note = "Solid: no frame is late. Pale: the frame rate past that point."
     if any(series.slowdown.late is None for series in group.series):
         note += " A plus sign: not late at any count measured."
+    if any(".." in series.slowdown.text for series in group.series):
+        note += " A range: the counts in between were not measured."
     if any(series.before for series in group.series):
         note += " Dashed: the older results."
     return f"{note} {wording.load_provenance(group)}"
@@ -39,7 +41,7 @@ def _note(group: Group) -> str:
 
 def _remark(series: Series) -> str:
     if series.slowdown.late is None:
-        return f"peak load {wording.percent(max(row.load.max for row in series.rows))}"
+        return f"peak load {wording.percent(series.peak_load)}"
     return f"{series.last.fps:.1f} fps at {series.last.bullets:,}"
 
 

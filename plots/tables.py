@@ -45,7 +45,7 @@ def ranking(group: Group) -> Html:
     columns: list[tuple[str, Callable[[Series], str]]] = [
         ("Pool", pool_name),
         (_heading("Slowdown point", MODELLED), lambda one: one.slowdown.text),
-        (_heading("Peak load", MODELLED), lambda one: wording.percent(one.last.load.max)),
+        (_heading("Peak load", MODELLED), lambda one: wording.percent(one.peak_load)),
         (_heading("Measured at", "bullets"), lambda one: figure(one.last.bullets)),
         (_heading("A bullet", unit), _per_bullet),
         (_heading("Speed-up", f"over {baseline}"),
@@ -88,16 +88,20 @@ def _series_table(group: Group, columns: list[tuple[str, Callable[[Series], str]
 
 
 def changes(results: Results, older: Results) -> Html:
-    rows = [[pool_name(series), " · ".join(group.key), *_change_cells(series, group.unit)]
-            for group in results.groups for series in group.series]
+    """A table for each machine, scenario and format in either file."""
+    rows: dict[tuple[str, ...], list[list[str]]] = {
+        group.key: [[pool_name(series), *_change_cells(series, group.unit)]
+                    for series in group.series] for group in results.groups}
     kept = {id(series.before) for group in results.groups for series in group.series}
-    rows += [[pool_name(series), " · ".join(group.key), figure(series.last.bullets),
-              f"{figure(series.last.per_bullet)} {group.unit}", MISSING, "only in the older file",
-              series.slowdown.text]
-             for group in older.groups for series in group.series if id(series) not in kept]
-    return table(["Pool", "Where", "Bullets", _heading("Before", "a bullet"),
-                  _heading("After", "a bullet"), "Cost", _heading("Slowdown point", MODELLED)],
-                 rows)
+    for group in older.groups:
+        rows.setdefault(group.key, []).extend(
+            [pool_name(series), "only in the older file", series.slowdown.text,
+             f"{figure(series.last.per_bullet)} {group.unit}", MISSING, figure(series.last.bullets)]
+            for series in group.series if id(series) not in kept)
+    headings = ["Pool", "Cost", _heading("Slowdown point", MODELLED),
+                _heading("Before", "a bullet"), _heading("After", "a bullet"), "Bullets"]
+    return join(join((tag("h3", " · ".join(key)), table(headings, cells)))
+                for key, cells in rows.items())
 
 
 def _change_cells(series: Series, unit: str) -> list[str]:
@@ -109,9 +113,9 @@ def _change_cells(series: Series, unit: str) -> list[str]:
         tag("small", f"{old or 'no flags'} → {new or 'no flags'}")
         for old, new in ((older.cflags, series.cflags),
                          (f"{older.capacity} slots", f"{series.capacity} slots")) if old != new]
-    return [figure(after.bullets), f"{figure(pair[0].per_bullet)} {unit}" if pair else MISSING,
-            f"{figure(after.per_bullet)} {unit}", join((verdict, *notes)),
-            wording.slowdown_change(series)]
+    return [join((verdict, *notes)), wording.slowdown_change(series),
+            f"{figure(pair[0].per_bullet)} {unit}" if pair else MISSING,
+            f"{figure(after.per_bullet)} {unit}", figure(after.bullets)]
 
 
 def absences(entries: list[Absence]) -> Html:
