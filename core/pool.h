@@ -1,0 +1,68 @@
+/* The contract that every bullet pool keeps.
+ *
+ *     pool_init();
+ *     for (;;) {
+ *         sprite_queue_clear();
+ *         pool_spawn(136, 20, 1, 64);      // a frame is its spawns,
+ *         pool_move();                     // one move,
+ *         if (pool_hit(&player_box))       // then its hits
+ *             lose_a_life();
+ *     }
+ *
+ * A pool is one file that defines the four functions. docs/pools.md has the full rules.
+ */
+#ifndef POOL_H
+#define POOL_H
+
+#include <stdint.h>
+
+#include "fixed.h"
+#include "sprite.h"
+
+/* Whole pixels, inclusive. */
+typedef struct {
+    int16_t left, top, right, bottom;
+} Box;
+
+typedef struct {
+    sprite_field_t pattern, attr;
+} BulletKind;
+
+/* A type is 1..BULLET_TYPES, which leaves 0 for a pool to mark a free slot with. */
+#define BULLET_TYPES 8
+
+/* Angle 0 is right and 64 is down. */
+extern const Velocity bullet_velocity[BULLET_TYPES + 1][256];
+extern const BulletKind bullet_kinds[BULLET_TYPES + 1];
+
+/* Empties the pool. May be called again. */
+void pool_init(void);
+
+/* Changes nothing when the pool is full. */
+void pool_spawn(int16_t x, int16_t y, uint8_t type, uint8_t angle);
+
+/* Adds velocity to position. Frees each bullet whose pixel is outside the field, and queues one
+ * sprite for every other. */
+void pool_move(void);
+
+/* Frees the bullets whose pixel is inside the box, and returns how many. */
+uint16_t pool_hit(const Box *box);
+
+/* A pool may also take the spawn's arguments as one pointer. Its callers then define
+ * POOL_SPAWN_BY_STRUCT, and their calls look the same. */
+typedef struct {
+    int16_t x, y;
+    uint8_t type, angle;
+} SpawnArguments;
+
+void pool_spawn_struct(const SpawnArguments *arguments);
+
+#ifdef POOL_SPAWN_BY_STRUCT
+#define pool_spawn(spawn_x, spawn_y, spawn_type, spawn_angle)                                      \
+    do {                                                                                           \
+        SpawnArguments spawn_arguments = {spawn_x, spawn_y, spawn_type, spawn_angle};              \
+        pool_spawn_struct(&spawn_arguments);                                                       \
+    } while (0)
+#endif
+
+#endif

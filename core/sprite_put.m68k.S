@@ -1,0 +1,49 @@
+/* sprite_put.c for the 68000. X68000 games call a sprite library written in assembly, whose
+ * submit call takes 168 cycles. gcc's code for the same work takes 242, which would count
+ * against every pool that calls it.
+ */
+#include "pool_config.h"
+
+#define QUEUE_END (sprite_queue + 8 * (POOL_CAPACITY + SPRITE_OTHERS))
+/* A 16-bit argument is the low word of its stack slot, which -mshort narrows. */
+#define WORD_ARGUMENT(n) (2 + __SIZEOF_INT__ * (n))(%sp)
+
+        .text
+        .globl  sprite_put
+        .type   sprite_put, @function
+sprite_put:
+        move.w  WORD_ARGUMENT(1), %d0
+        cmp.w   #FIELD_MAX_X, %d0
+        bhi.s   1f
+        move.w  WORD_ARGUMENT(2), %d1
+        cmp.w   #FIELD_MAX_Y, %d1
+        bhi.s   1f
+        move.l  sprite_next, %a0
+        cmp.l   #QUEUE_END, %a0
+        bcc.s   1f
+        move.w  %d0, (%a0)+
+        move.w  %d1, (%a0)+
+        move.w  WORD_ARGUMENT(3), (%a0)+
+        move.w  WORD_ARGUMENT(4), (%a0)+
+        move.l  %a0, sprite_next
+1:      rts
+        .size   sprite_put, . - sprite_put
+
+        .globl  sprite_put_record
+        .type   sprite_put_record, @function
+sprite_put_record:
+        move.l  4(%sp), %a1
+        move.l  sprite_next, %a0
+        cmp.l   #QUEUE_END, %a0
+        bcc.s   1f
+        move.l  (%a1)+, %d0             /* x and y */
+        cmp.w   #FIELD_MAX_Y, %d0
+        bhi.s   1f
+        move.l  %d0, (%a0)+
+        swap    %d0
+        cmp.w   #FIELD_MAX_X, %d0
+        bhi.s   1f
+        move.l  (%a1), (%a0)+
+        move.l  %a0, sprite_next
+1:      rts
+        .size   sprite_put_record, . - sprite_put_record

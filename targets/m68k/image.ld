@@ -1,0 +1,25 @@
+/* The harness defines ROM_START, DATA_START and RAM_END. The gaps are guards, which it makes
+ * read-only so that a write just outside the subject's data is caught. */
+ENTRY(runtime_start)
+
+SECTIONS
+{
+    .text ROM_START : { *(.text .text.*) }
+    .rodata : { *(.rodata .rodata.*) . = ALIGN(2); __rom_end = .; }
+
+    .data DATA_START : {
+        . += 48;
+        __subject_start = .;
+        *subject.o(.data .data.* .bss .bss.*)
+        __subject_end = .;
+        . = ALIGN(4) + 48;
+        __library_start = .;
+        *(.bss .bss.* .data .data.*)
+        __library_end = .;
+        . = ALIGN(4) + 16;
+        __heap_start = .;
+    }
+    __heap_end = RAM_END;
+
+    /DISCARD/ : { *(.eh_frame .note .note.* .comment) }
+}

@@ -1,0 +1,57 @@
+/* Long words where both addresses are even, as a game's C library would. */
+#include <stdint.h>
+#include <string.h>
+
+#include "replaceable.h"
+
+typedef uint32_t __attribute__((may_alias)) LongWord;
+
+REPLACEABLE void *memset(void *to, int value, size_t size)
+{
+    uint8_t *next = to;
+    if (((uintptr_t)to & 1) == 0) {
+        uint32_t pair = (uint8_t)value | (uint32_t)(uint8_t)value << 8;
+        for (; size >= 4; size -= 4, next += 4)
+            *(LongWord *)next = pair | pair << 16;
+    }
+    while (size-- > 0)
+        *next++ = value;
+    return to;
+}
+
+static inline void *copy_upward(void *to, const void *from, size_t size)
+{
+    uint8_t *next = to;
+    const uint8_t *source = from;
+    if ((((uintptr_t)to | (uintptr_t)from) & 1) == 0) {
+        for (; size >= 4; size -= 4, next += 4, source += 4)
+            *(LongWord *)next = *(const LongWord *)source;
+    }
+    while (size-- > 0)
+        *next++ = *source++;
+    return to;
+}
+
+REPLACEABLE void *memcpy(void *restrict to, const void *restrict from, size_t size)
+{
+    return copy_upward(to, from, size);
+}
+
+REPLACEABLE void *memmove(void *to, const void *from, size_t size)
+{
+    if ((uintptr_t)to - (uintptr_t)from >= size)
+        return copy_upward(to, from, size);
+    while (size-- > 0)
+        ((uint8_t *)to)[size] = ((const uint8_t *)from)[size];
+    return to;
+}
+
+REPLACEABLE int memcmp(const void *first, const void *second, size_t size)
+{
+    const uint8_t *a = first, *b = second;
+    for (; size > 0; size--, a++, b++) {
+        if (*a != *b)
+            return *a - *b;
+    }
+    return 0;
+}

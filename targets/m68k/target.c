@@ -1,0 +1,90 @@
+/* The 68000's toolchain and memory layout. */
+#include "targets/gnu/gcc.h"
+#include "targets/m68k/emulator.h"
+#include "targets/support/paths.h"
+#include "targets/support/process.h"
+
+enum { ROM_START = 0x1000, RAM_START = 0x500000 };
+
+static GPtrArray *flags_for(const Compilation *compilation)
+{
+    GPtrArray *flags = arguments_new();
+    arguments_add(flags, "-m68000", "-ffreestanding", "-fno-pic", "-isystem",
+                  data_path("targets/m68k/runtime/include"), NULL);
+    /* Otherwise gcc merges byte accesses into long ones, at addresses that may be odd. */
+    arguments_add(flags, "-fno-store-merging", "-fno-expensive-optimizations", NULL);
+    /* Mega Drive sources write d0 as often as %d0. */
+    if (is_assembly(compilation->source))
+        arguments_add(flags, "-Wa,--register-prefix-optional", NULL);
+    return flags;
+}
+
+static bool preprocess(const Target *target, const Compilation *compilation, char **text,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) flags = flags_for(compilation);
+    return gcc_preprocess(target, arguments_vector(flags), compilation, text, error);
+}
+
+static bool compile(const Target *target, const Compilation *compilation, const char *folder,
+                    GError **error)
+{
+    g_autoptr(GPtrArray) flags = flags_for(compilation);
+    return gcc_compile(target, arguments_vector(flags), compilation, folder, error);
+}
+
+/* Not with libgcc: Debian's holds 68020 instructions. */
+static bool link_image(const Image *image, const char *folder, GError **error)
+{
+    const Machine *machine = image->machine;
+    g_autoptr(GPtrArray) flags = arguments_new();
+    arguments_add(flags, "-m68000", "-nostdlib", "-static", "-Wl,--build-id=none", NULL);
+    arguments_printf(flags, "-Wl,--defsym=ROM_START=%d", ROM_START);
+    arguments_printf(flags, "-Wl,--defsym=DATA_START=%d", RAM_START + (machine->stack_bytes & ~3));
+    arguments_printf(flags, "-Wl,--defsym=RAM_END=%d", RAM_START + (machine->ram_bytes & ~3));
+    arguments_add(flags, "-T", data_path("targets/m68k/image.ld"), NULL);
+    return gcc_link(image, arguments_vector(flags), folder, error);
+}
+
+static Range range_between(const Image *image, const char *start, const char *end)
+{
+    return (Range){image_address(image, start), image_address(image, end)};
+}
+
+/* The stack is lowest in RAM, so that an overflow of any size falls outside memory. */
+static bool load(Image *image, GError **error)
+{
+    if (!elf_load(image, error))
+        return false;
+    image->rom = (Range){ROM_START, image_address(image, "__rom_end")};
+    image->ram = (Range){RAM_START, RAM_START + (image->machine->ram_bytes & ~3)};
+    image->stack = (Range){RAM_START, RAM_START + (image->machine->stack_bytes & ~3)};
+    image->subject_data = range_between(image, "__subject_start", "__subject_end");
+    image->library_data = range_between(image, "__library_start", "__library_end");
+    image->heap = (Range){image_address(image, "__heap_start"), image->ram.end};
+    return true;
+}
+
+const Target m68k_target = {
+    .cpu = "m68k",
+    .unit = "cycles",
+    .compiler = "m68k-linux-gnu-gcc",
+    .package = "gcc-m68k-linux-gnu",
+    .fixed_shift = 16,
+    .field_max = 272,
+    .ram_limit = 10 << 20,
+    .pointer_bytes = 4,
+    .sprite_bytes = 8,
+    .big_endian = true,
+    .sprite_put_source = "core/sprite_put.m68k.S",
+    .runtime_sources =
+        (const char *const[]){"targets/m68k/runtime/arithmetic.c", "targets/m68k/runtime/heap.c",
+                              "targets/m68k/runtime/string.c", NULL},
+    .object_extension = ".o",
+    .preprocess = preprocess,
+    .compile = compile,
+    .weigh = elf_weigh,
+    .link = link_image,
+    .load = load,
+    .emulator = &m68k_emulator,
+};

@@ -1,0 +1,19 @@
+/* Reading the text files that users write, and writing outputs safely. */
+#ifndef FILES_H
+#define FILES_H
+
+#include "targets/support/error.h"
+
+/* The file's text with no byte order mark, and with every kind of line end as "\n". An empty
+ * file, a binary one or one over `limit_mb` megabytes is an error. */
+char *text_file_read(const char *path, unsigned limit_mb, GError **error);
+
+/* Fails if output_write clearly would, or if text_file_read has read the file. For use before
+ * long work. */
+bool output_check(const char *path, GError **error);
+
+/* Replaces the file whole or not at all, making its folder if need be. "-" is standard output.
+ * A size of -1 means that `bytes` is a string. */
+bool output_write(const char *path, const void *bytes, gssize size, GError **error);
+
+#endif

@@ -1,0 +1,117 @@
+/* The symbols in SDCC's objects and link maps. Besides C's own names with a leading underscore:
+ *
+ *     G$name$...         a global         C$file.c$line$...  the start of a line of C
+ *     Fmodule$name$...   a static         A$module$line      a line of assembly
+ */
+#include "targets/z80/sdcc.h"
+
+/* The name in the source, or NULL for a symbol that is only there for a debugger. */
+static char *source_name(const char *symbol)
+{
+    const char *dollar = strchr(symbol, '$');
+    if (dollar == NULL)
+        return symbol[0] == '.' ? NULL : g_strdup(symbol + (symbol[0] == '_'));
+    return symbol[0] == 'F' ? g_strndup(dollar + 1, strcspn(dollar + 1, "$")) : NULL;
+}
+
+static char **read_lines(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, error) ? g_strsplit(text, "\n", -1) : NULL;
+}
+
+/* An area is a line "A name size hex ...", followed by its symbols in no order. */
+static char **weigh_area(Object *object, char **line)
+{
+    bool in_ram = g_str_has_prefix(*line, "A _DATA ") || g_str_has_prefix(*line, "A _INITIALIZED ");
+    const char *size_text = strstr(*line, " size ");
+    uint32_t size = size_text != NULL ? g_ascii_strtoull(size_text + 6, NULL, 16) : 0;
+    *(in_ram ? &object->ram_bytes : &object->code_bytes) += size;
+    g_autoptr(Image) area = image_new(NULL);
+    for (line++; *line != NULL && g_str_has_prefix(*line, "S "); line++) {
+        g_auto(GStrv) words = g_strsplit(*line, " ", 3);
+        g_autofree char *name = source_name(words[1]);
+        if (name != NULL && words[2] != NULL)
+            image_add_symbol(area, name, g_ascii_strtoull(words[2] + strlen("Def"), NULL, 16), 0,
+                             false);
+    }
+    image_add_symbol(area, "", size, 0, false);
+    image_sort(area);
+    for (guint i = 0; i < area->symbols->len; i++) {
+        const Symbol *symbol = &g_array_index(area->symbols, Symbol, i);
+        object_note_symbol(object, symbol->name, symbol->size, in_ram);
+    }
+    return line;
+}
+
+bool rel_weigh(Object *object, GError **error)
+{
+    g_auto(GStrv) lines = read_lines(object->path, error);
+    for (char **line = lines; line != NULL && *line != NULL;)
+        line = g_str_has_prefix(*line, "A ") ? weigh_area(object, line) : line + 1;
+    return lines != NULL;
+}
+
+static const Object *object_of_module(const Image *image, const char *file)
+{
+    for (guint i = 0; i < image->objects->len; i++) {
+        const Object *object = image->objects->pdata[i];
+        if (g_str_has_prefix(file, sdcc_module_name(object->source)))
+            return object;
+    }
+    return NULL;
+}
+
+/* Of a header, SDCC keeps only the name. Look for it beside each source. */
+static char *find_header(const Image *image, const char *name)
+{
+    for (guint i = 0; i < image->objects->len; i++) {
+        g_autofree char *folder = g_path_get_dirname(((Object *)image->objects->pdata[i])->source);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&path);
+    }
+    return g_strdup(name);
+}
+
+static void add_line(Image *image, const char *symbol, uint32_t address)
+{
+    g_auto(GStrv) parts = g_strsplit(symbol, "$", 4);
+    if (g_strv_length(parts) < 3)
+        return;
+    const Object *object = object_of_module(image, parts[1]);
+    int line = (int)g_ascii_strtoull(parts[2], NULL, 10);
+    if (symbol[0] == 'C') {
+        g_autofree char *file =
+            object != NULL ? g_strdup(object->source) : find_header(image, parts[1]);
+        image_add_line(image, address, file, line);
+    } else if (object != NULL && is_assembly(object->source)) {
+        image_add_line(image, address, object->source, line);
+    }
+}
+
+static void add_symbol(Image *image, const char *symbol, uint32_t address)
+{
+    bool is_code = address < image->ram.start;
+    g_autofree char *name = source_name(symbol);
+    if (g_str_has_prefix(symbol, "C$") || g_str_has_prefix(symbol, "A$")) {
+        add_line(image, symbol, address);
+    } else if (name != NULL && !g_str_has_prefix(symbol, "l__")) { /* l__AREA is a length */
+        image_add_symbol(image, name, address, 0, is_code);
+        /* SDCC's own library has no lines, and must not inherit those of the code before it. */
+        if (symbol[0] == '_')
+            image_add_line(image, address, NULL, 0);
+    }
+}
+
+bool noi_load(Image *image, const char *path, GError **error)
+{
+    g_auto(GStrv) lines = read_lines(path, error);
+    for (char **line = lines; line != NULL && *line != NULL; line++) {
+        g_auto(GStrv) words = g_strsplit(*line, " ", 3);
+        if (g_strv_length(words) == 3 && strcmp(words[0], "DEF") == 0 &&
+            !g_str_has_prefix(words[1], "s__")) /* s__AREA would hide the area's first symbol */
+            add_symbol(image, words[1], g_ascii_strtoull(words[2], NULL, 16));
+    }
+    return lines != NULL;
+}
