@@ -1,0 +1,112 @@
+#include <stdio.h>
+
+#include "bench/commands/command.h"
+#include "bench/measure/runner.h"
+#include "bench/results/exports.h"
+#include "bench/results/ranked_table.h"
+#include "targets/support/files.h"
+
+static struct {
+    char *path;
+    bool (*write)(const json_t *document, const char *path, GError **error);
+} outputs[] = {{NULL, json_write},
+               {NULL, export_csv},
+               {NULL, export_frames_csv},
+               {NULL, export_google_benchmark}};
+
+static gboolean search, brief;
+
+static const GOptionEntry entries[] = {
+    {"slowdown", 0, 0, G_OPTION_ARG_NONE, &search,
+     "With --bullets: still find the exact slowdown point", NULL},
+    {"json", 0, 0, G_OPTION_ARG_FILENAME, &outputs[0].path,
+     "Write the result file; - is standard output", "FILE"},
+    {"csv", 0, 0, G_OPTION_ARG_FILENAME, &outputs[1].path, "Write the results as CSV", "FILE"},
+    {"frames", 0, 0, G_OPTION_ARG_FILENAME, &outputs[2].path, "Write the cost of each frame as CSV",
+     "FILE"},
+    {"google-benchmark", 0, 0, G_OPTION_ARG_FILENAME, &outputs[3].path,
+     "Write Google Benchmark's JSON", "FILE"},
+    {"brief", 0, 0, G_OPTION_ARG_NONE, &brief,
+     "Keep the result file small: no timelines, no counts beyond --bullets", NULL},
+    {0},
+};
+
+static bool check_outputs(bool *to_stdout, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        const char *path = outputs[i].path;
+        if (path == NULL)
+            continue;
+        for (size_t j = 0; j < i; j++) {
+            if (g_strcmp0(path, outputs[j].path) == 0)
+                return fail(error, "%s is named for two outputs", path);
+        }
+        if (!output_check(path, error))
+            return false;
+        *to_stdout |= strcmp(path, "-") == 0;
+    }
+    return !(brief && outputs[2].path != NULL) ||
+           fail(error, "--brief leaves out what --frames writes");
+}
+
+static bool write_outputs(const Plan *plan, const GPtrArray *series, const Options *options,
+                          bool quietly, GError **error)
+{
+    g_autoptr(json_t) document = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        if (outputs[i].path == NULL)
+            continue;
+        if (document == NULL)
+            document = results_to_json(plan, series, options, brief ? RESULTS_BRIEF : RESULTS_FULL);
+        if (!outputs[i].write(document, outputs[i].path, error))
+            return false;
+        if (!quietly)
+            printf("wrote %s\n", outputs[i].path);
+    }
+    return true;
+}
+
+static ExitCode report_failures(const GPtrArray *series)
+{
+    ExitCode code = EXIT_FINE;
+    fflush(stdout);
+    for (guint i = 0; i < series->len; i++) {
+        const Series *one = series->pdata[i];
+        if (one->failure == NULL)
+            continue;
+        g_autofree char *label = subject_label(one->subject);
+        fprintf(stderr, "FAILED %s in %s: %s\n", label, one->scenario->name, one->failure->message);
+        code = EXIT_WRONG;
+    }
+    if (code != EXIT_FINE)
+        fputs("A pool that fails gets no figures. \"bulletbench verify\" cuts a failure down to a "
+              "few calls.\n",
+              stderr);
+    return code;
+}
+
+static ExitCode run(const Options *options, GError **error)
+{
+    bool to_stdout = false;
+    g_autoptr(Plan) plan =
+        check_outputs(&to_stdout, error) ? plan_new(options, PLAN_TO_MEASURE, error) : NULL;
+    CountPolicy policy = search || options->bullets->len == 0 ? COUNTS_TO_SLOWDOWN : COUNTS_LISTED;
+    g_autoptr(GPtrArray) series = plan != NULL ? measure_plan(plan, options, policy, error) : NULL;
+    if (series == NULL)
+        return EXIT_BAD_INPUT;
+    g_autofree char *skips = plan_describe_skips(plan);
+    if (!to_stdout)
+        print_rankings(series, options);
+    fputs(skips, to_stdout ? stderr : stdout);
+    ExitCode code = report_failures(series);
+    return write_outputs(plan, series, options, to_stdout, error) ? code : EXIT_BAD_INPUT;
+}
+
+const Command run_command = {
+    .name = "run",
+    .summary = "Measure pools, and rank them",
+    .example = "run --machine msx --pool my_pool.c --pool tuned --bullets 64 --json mine.json",
+    .shared = OPTIONS_ALL,
+    .entries = entries,
+    .run = run,
+};

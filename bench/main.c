@@ -1,0 +1,110 @@
+#include <errno.h>
+#include <stdio.h>
+
+#include "bench/commands/command.h"
+#include "targets/support/names.h"
+#include "targets/support/paths.h"
+#include "targets/support/process.h"
+
+extern const Command list_command, run_command, plot_command;
+__attribute__((weak)) extern const Command verify_command, new_command, profile_command,
+    compare_command, time_command, claims_command, player_command, rom_command, crosscheck_command;
+
+static const Command *const commands[] = {
+    &list_command,    &run_command,     &verify_command, &new_command,
+    &profile_command, &compare_command, &plot_command,   &time_command,
+    &claims_command,  &player_command,  &rom_command,    &crosscheck_command,
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: bulletbench COMMAND [OPTION...]\n\n"
+          "Measures and checks shoot-'em-up bullet pools on the host and on emulated CPUs.\n\n"
+          "Commands:\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (commands[i] != NULL)
+            fprintf(stream, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
+    }
+    fputs(
+        "\n\"bulletbench COMMAND --help\" gives its options and an example; --version, the "
+        "version.\n"
+        "Exit codes: 0 fine; 1 a pool is wrong, crashed or hung; 2 bad input; 3 over the limit.\n",
+        stream);
+}
+
+static bool parse_arguments(const Command *command, int *argc, char ***argv, GError **error)
+{
+    g_autofree char *program = g_strconcat("bulletbench ", command->name, NULL);
+    g_autofree char *example = g_strdup_printf("Example:\n  bulletbench %s\n", command->example);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, example);
+    options_register(context, command->shared);
+    if (command->entries != NULL)
+        g_option_context_add_main_entries(context, command->entries, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse(context, argc, argv, &cause))
+        return fail(error, "%s; see \"%s --help\"", cause->message, program);
+    if (*argc > 1 && strcmp((*argv)[1], "--") == 0) {
+        ++*argv;
+        --*argc;
+    }
+    if (*argc - 1 > command->operands_max)
+        return fail(error, "unexpected \"%s\"; see \"%s --help\"",
+                    (*argv)[command->operands_max + 1], program);
+    if (*argc - 1 < command->operands_min)
+        return fail(error, "usage: %s %s", program, command->operands);
+    return true;
+}
+
+/* argv[0] is the command's name. */
+static ExitCode run(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Options) options = {0};
+    if ((!command->parses_own_arguments && !parse_arguments(command, &argc, &argv, error)) ||
+        !options_load(&options, command->shared, &command->defaults, error))
+        return EXIT_BAD_INPUT;
+    argv[argc] = NULL;
+    options.operands = argv + 1;
+    return command->run(&options, error);
+}
+
+static ExitCode dispatch(int argc, char **argv, GError **error)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1])) {
+        print_usage(stdout);
+        return EXIT_FINE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("bulletbench " VERSION);
+        return EXIT_FINE;
+    }
+    const char *names[G_N_ELEMENTS(commands) + 1] = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        names[i] = commands[i] != NULL ? commands[i]->name : "";
+        if (strcmp(argv[1], names[i]) == 0)
+            return run(commands[i], argc - 1, argv + 1, error);
+    }
+    fail_unknown(error, "command", argv[1], names);
+    return EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    process_guard_against_signals();
+    g_autoptr(GError) error = NULL;
+    ExitCode code = dispatch(argc, argv, &error);
+    scratch_remove_all();
+    if (fflush(stdout) != 0 && error == NULL && errno != EPIPE)
+        (void)fail(&error, "cannot write the output: %s", g_strerror(errno));
+    if (error == NULL)
+        return (int)code;
+    fprintf(stderr, "bulletbench: %s\n", error->message);
+    return error_is(error, ERROR_WRONG_CODE) ? EXIT_WRONG : EXIT_BAD_INPUT;
+}

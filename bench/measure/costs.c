@@ -1,0 +1,143 @@
+#include "bench/measure/costs.h"
+
+#include <math.h>
+
+#include "bench/measure/free_cost.h"
+
+enum { HIT_PROBES = 8, EMPTY_PROBES = 9 };
+
+void costs_add_probes(Script *script)
+{
+    const Rules *rules = &script->rules;
+    const Event move = {.kind = EVENT_MOVE};
+    g_array_append_val(script->events, move);
+    for (int i = 1; i <= HIT_PROBES; i++) {
+        int x = rules->field_max_x * i / (HIT_PROBES + 1), y = rules->field_max_y * 3 / 4;
+        Event hit = {EVENT_HIT, .x = x, .y = y, .right = x + 7, .bottom = y + 7};
+        g_array_append_val(script->events, hit);
+    }
+    g_array_append_vals(script->events, &(Event){.kind = EVENT_INIT}, 1);
+    for (int i = 0; i < EMPTY_PROBES; i++)
+        g_array_append_val(script->events, move);
+}
+
+static GArray *samples_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(double));
+}
+
+static Figure figure_of_array(GArray *samples)
+{
+    return figure_of((double *)samples->data, samples->len);
+}
+
+static Figure figure_of_calls(const Trial *trial, EventKind kind, size_t begin, size_t end)
+{
+    g_autoptr(GArray) samples = samples_new();
+    for (size_t i = begin; i < end; i++) {
+        if (trial->run.replay.events[i].kind == kind)
+            g_array_append_val(samples, trial->run.replay.outcomes[i].cost);
+    }
+    return figure_of_array(samples);
+}
+
+/* Bullets too slow to leave need no more spawns. The last of the warm-up then stands in. */
+static Figure last_spawn_before(const Trial *trial, size_t end)
+{
+    while (end > 1 && trial->run.replay.events[end - 1].kind != EVENT_SPAWN)
+        end--;
+    return figure_of_calls(trial, EVENT_SPAWN, end - 1, end);
+}
+
+static double empty_move_cost(const Trial *trial)
+{
+    const Outcome *probes = trial->run.replay.outcomes + trial->run.replay.count - EMPTY_PROBES;
+    double costs[EMPTY_PROBES];
+    for (int i = 0; i < EMPTY_PROBES; i++)
+        costs[i] = probes[i].cost;
+    return median_of(costs, EMPTY_PROBES).median;
+}
+
+static GArray *frames_of(const Trial *trial)
+{
+    const Replay *replay = &trial->run.replay;
+    GArray *frames = g_array_new(FALSE, FALSE, sizeof(Frame));
+    double spawns = 0;
+    for (size_t i = trial->script->measured_begin; i < trial->script->measured_end; i++) {
+        const Outcome *outcome = &replay->outcomes[i];
+        if (replay->events[i].kind == EVENT_SPAWN) {
+            spawns += outcome->cost;
+        } else if (replay->events[i].kind == EVENT_MOVE) {
+            Frame frame = {spawns + outcome->cost, outcome->cost, 0, trial->live[i],
+                           outcome->count};
+            g_array_append_val(frames, frame);
+            spawns = 0;
+        } else if (replay->events[i].kind == EVENT_HIT) {
+            g_array_index(frames, Frame, frames->len - 1).cost += outcome->cost;
+        }
+    }
+    return frames;
+}
+
+static void add_loads(Row *row, const Machine *machine)
+{
+    g_autoptr(GArray) costs = samples_new();
+    g_autoptr(GArray) loads = samples_new();
+    double refreshes = 0, count = MAX(row->frames->len, 1);
+    int most_sprites = 0;
+    for (guint i = 0; i < row->frames->len; i++) {
+        Frame *frame = &g_array_index(row->frames, Frame, i);
+        size_t number = (size_t)row->first_frame + i;
+        frame->load = machine_load_of(machine, frame->cost, frame->sprites, number);
+        g_array_append_val(costs, frame->cost);
+        g_array_append_val(loads, frame->load);
+        refreshes += fmax(ceil(frame->load), 1);
+        row->late_frames += frame->load > 1;
+        row->shares.display += machine_display_cycles(machine, frame->sprites, number) / count;
+        row->bullets = MAX(row->bullets, frame->moved);
+        most_sprites = MAX(most_sprites, frame->sprites);
+    }
+    row->frame = figure_of_array(costs);
+    row->load = figure_of_array(loads);
+    row->fps = machine->refresh_hz * count / fmax(refreshes, 1);
+    row->budget = machine_pool_budget(machine, most_sprites);
+    row->shares.reserve = machine_reserve_cycles(machine);
+}
+
+static double share_of(const Figure *calls, const Row *row)
+{
+    return calls->mean * (double)calls->count / MAX(row->frames->len, 1);
+}
+
+Row *row_from_trial(const Trial *trial)
+{
+    const Script *script = trial->script;
+    const Image *image = trial->pool->image;
+    size_t begin = script->measured_begin, end = script->measured_end;
+    Row *row = g_new(Row, 1);
+    *row = (Row){.spawn = figure_of_calls(trial, EVENT_SPAWN, begin, end),
+                 .move = figure_of_calls(trial, EVENT_MOVE, begin, end),
+                 .hit = figure_of_calls(trial, EVENT_HIT, begin, end),
+                 .init = trial->run.replay.outcomes[0].cost,
+                 .code_bytes = image->code_bytes,
+                 .ram_bytes = image->ram_bytes + trial->run.heap_used,
+                 .first_frame = script_frame_of(script, begin),
+                 .frames = frames_of(trial)};
+    add_loads(row, image->machine);
+    row->shares.spawn = share_of(&row->spawn, row);
+    row->shares.move = share_of(&row->move, row);
+    row->shares.hit = share_of(&row->hit, row);
+    row->free =
+        free_cost_of((const Frame *)row->frames->data, row->frames->len, empty_move_cost(trial));
+    if (row->spawn.count == 0)
+        row->spawn = last_spawn_before(trial, begin);
+    if (row->hit.count == 0)
+        row->hit = figure_of_calls(trial, EVENT_HIT, end, script->events->len);
+    return row;
+}
+
+void row_free(Row *row)
+{
+    g_clear_pointer(&row->frames, g_array_unref);
+    g_free(row);
+}

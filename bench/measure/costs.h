@@ -1,0 +1,39 @@
+/* From the cost of each call in a trial to the figures of one result row. */
+#ifndef COSTS_H
+#define COSTS_H
+
+#include "bench/measure/statistics.h"
+#include "bench/trial.h"
+
+typedef struct {
+    double cost; /* all of its pool calls */
+    double move_cost;
+    double load;
+    int moved;   /* bullets live at its move */
+    int sprites; /* those that stayed in the field */
+} Frame;
+
+typedef struct {
+    int bullets;
+    Figure spawn, move, free, hit, frame, load;
+    double init;
+    double fps;
+    int late_frames;
+    double budget; /* what the fullest frame leaves for the pool */
+    struct {
+        double spawn, move, hit, display, reserve;
+    } shares; /* of a frame, on average */
+    uint32_t code_bytes, ram_bytes;
+    int first_frame;
+    GArray *frames; /* of Frame; may be dropped to save memory */
+} Row;
+
+/* Adds the calls that two figures need and a scenario may lack: hits, and empty moves. They
+ * come after the measured frames. */
+void costs_add_probes(Script *script);
+
+/* For a trial that has passed, of a script with probes. `bullets` is the most that were live. */
+Row *row_from_trial(const Trial *trial);
+void row_free(Row *row);
+
+#endif

@@ -1,0 +1,149 @@
+#include "bench/measure/host_timing.h"
+
+#include <math.h>
+
+#include "targets/host/child.h"
+
+enum {
+    ROUNDS = 15,
+    OUTLIERS = 2,       /* of each call's rounds: an interrupt may have fallen in it */
+    BATCH_NS = 1000000, /* thousands of times what a read of the clock takes */
+    REPEATS_MAX = 10000,
+    BULLET_MOVES = 1 << 20, /* in a stream */
+};
+
+int host_frames_for(int bullets)
+{
+    return CLAMP(BULLET_MOVES / MAX(bullets, 1), 1024, 16384);
+}
+
+/* A running sum of one call's times, with the largest kept apart so that they can be dropped. */
+typedef struct {
+    float total, largest[OUTLIERS];
+} Tally;
+
+static void tally_add(Tally *tally, float time)
+{
+    tally->total += time;
+    for (int i = 0; i < OUTLIERS; i++) {
+        float smaller = fminf(time, tally->largest[i]);
+        tally->largest[i] = fmaxf(time, tally->largest[i]);
+        time = smaller;
+    }
+}
+
+static double tally_mean(const Tally *tally)
+{
+    double total = tally->total;
+    for (int i = 0; i < OUTLIERS; i++)
+        total -= tally->largest[i];
+    return total / (ROUNDS - OUTLIERS);
+}
+
+typedef struct {
+    HostChild *child;
+    Tally *calls, *clock_reads;          /* for each event */
+    double batches[ROUNDS];              /* the time of all the measured events */
+    double by_kind[EVENT_KINDS][ROUNDS]; /* their single times, summed */
+} Lane;
+
+static bool start(Lane *lane, Trial *trial, GError **error)
+{
+    lane->child = host_child_start(trial->pool, &trial->run.replay, NULL, error);
+    if (lane->child == NULL)
+        return false;
+    GError *crash = NULL;
+    host_child_check(lane->child, &trial->run, &crash);
+    HostShared *shared = lane->child->shared;
+    shared->measured_begin = trial->script->measured_begin;
+    shared->measured_end = trial->script->measured_end;
+    shared->repeats = 1;
+    /* This first batch warms the pool up and calibrates the others. */
+    if (!trial_judge(trial, crash, error) || !host_child_ask(lane->child, REQUEST_BATCH, error))
+        return false;
+    double whole_pass = fmax(shared->batch.pool, 1) * (double)shared->measured_end /
+                        (double)MAX(shared->measured_end - shared->measured_begin, 1);
+    shared->repeats = (int)fmin(ceil(BATCH_NS / whole_pass), REPEATS_MAX);
+    lane->calls = g_new0(Tally, shared->count);
+    lane->clock_reads = g_new0(Tally, shared->count);
+    return true;
+}
+
+static bool time_round(Lane *lane, const Trial *trial, int round, GError **error)
+{
+    if (!host_child_ask(lane->child, REQUEST_BATCH, error) ||
+        !host_child_ask(lane->child, REQUEST_CALLS, error))
+        return false;
+    HostShared *shared = lane->child->shared;
+    const Timing *timings = shared_timings(shared);
+    const Script *script = trial->script;
+    lane->batches[round] = shared->batch.pool - shared->batch.nothing;
+    for (size_t i = 0; i < script->events->len; i++) {
+        tally_add(&lane->calls[i], timings[i].pool);
+        tally_add(&lane->clock_reads[i], timings[i].nothing);
+        if (i >= script->measured_begin && i < script->measured_end)
+            lane->by_kind[script_events(script)[i].kind][round] +=
+                timings[i].pool - timings[i].nothing;
+    }
+    return true;
+}
+
+/* The batch says how long the events take. The single times only share that out among them. */
+static void share_out(const Lane *lane, Trial *trial, double batch)
+{
+    const Script *script = trial->script;
+    Outcome *outcomes = trial->run.replay.outcomes;
+    size_t count = script->events->len;
+    double clock_read = 0, total = 0;
+    for (size_t i = 0; i < count; i++)
+        clock_read += tally_mean(&lane->clock_reads[i]) / (double)count;
+    for (size_t i = 0; i < count; i++) {
+        outcomes[i].cost = fmax(tally_mean(&lane->calls[i]) - clock_read, 0.01);
+        total += i >= script->measured_begin && i < script->measured_end ? outcomes[i].cost : 0;
+    }
+    for (size_t i = 0; i < count && total > 0; i++)
+        outcomes[i].cost *= fmax(batch, 0) / total;
+}
+
+/* Gives a figure the same relative interval as the rounds that it came from. */
+static void add_interval(Figure *figure, double *rounds)
+{
+    Estimate estimate = median_of(rounds, ROUNDS);
+    figure->has_interval = estimate.median > 0;
+    if (figure->has_interval) {
+        figure->low = figure->mean * fmax(estimate.low, 0) / estimate.median;
+        figure->high = figure->mean * estimate.high / estimate.median;
+    }
+}
+
+static Row *finish(Lane *lane, Trial *trial)
+{
+    share_out(lane, trial, median_of(lane->batches, ROUNDS).median);
+    Row *row = row_from_trial(trial);
+    add_interval(&row->frame, lane->batches);
+    add_interval(&row->spawn, lane->by_kind[EVENT_SPAWN]);
+    add_interval(&row->move, lane->by_kind[EVENT_MOVE]);
+    add_interval(&row->hit, lane->by_kind[EVENT_HIT]);
+    return row;
+}
+
+void host_time(Contender *contenders, size_t count)
+{
+    g_autofree Lane *lanes = g_new0(Lane, count);
+    for (size_t i = 0; i < count; i++)
+        start(&lanes[i], contenders[i].trial, &contenders[i].error);
+    for (int round = 0; round < ROUNDS; round++) {
+        for (size_t turn = 0; turn < count; turn++) {
+            size_t i = (turn + round) % count;
+            if (contenders[i].error == NULL)
+                time_round(&lanes[i], contenders[i].trial, round, &contenders[i].error);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (contenders[i].error == NULL)
+            contenders[i].row = finish(&lanes[i], contenders[i].trial);
+        g_clear_pointer(&lanes[i].child, host_child_free);
+        g_free(lanes[i].calls);
+        g_free(lanes[i].clock_reads);
+    }
+}

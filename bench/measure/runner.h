@@ -1,0 +1,17 @@
+/* Measures every subject in every scenario. */
+#ifndef RUNNER_H
+#define RUNNER_H
+
+#include "bench/measure/series.h"
+
+typedef enum {
+    COUNTS_LISTED,
+    COUNTS_TO_SLOWDOWN, /* those, and on an emulated machine every count up to the first late one */
+} CountPolicy;
+
+/* Of Series. A pool that fails its check has a failure and no rows; the error is for anything
+ * else. Only a series' last row and its first late one keep their frames. */
+GPtrArray *measure_plan(const Plan *plan, const Options *options, CountPolicy policy,
+                        GError **error);
+
+#endif

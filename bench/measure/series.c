@@ -1,0 +1,108 @@
+#include "bench/measure/series.h"
+
+Series *series_new(const Subject *subject, const Scenario *scenario)
+{
+    Series series = {subject, scenario, g_ptr_array_new_with_free_func((GDestroyNotify)row_free),
+                     NULL};
+    return g_memdup2(&series, sizeof series);
+}
+
+void series_free(Series *series)
+{
+    g_ptr_array_unref(series->rows);
+    g_clear_error(&series->failure);
+    g_free(series);
+}
+
+Slowdown series_slowdown(const Series *series)
+{
+    Slowdown slowdown = {-1, -1};
+    for (guint i = 0; i < series->rows->len && slowdown.late < 0; i++) {
+        const Row *row = series->rows->pdata[i];
+        *(row->late_frames > 0 ? &slowdown.late : &slowdown.safe) = row->bullets;
+    }
+    return slowdown;
+}
+
+char *series_slowdown_text(const Series *series)
+{
+    Slowdown slowdown = series_slowdown(series);
+    if (!scenario_scales(series->scenario))
+        return slowdown.late < 0 ? g_strdup("none late")
+                                 : g_strdup_printf("%d late", series_last_row(series)->late_frames);
+    if (slowdown.late < 0)
+        return g_strdup_printf("%d+", slowdown.safe);
+    if (slowdown.late == 0)
+        return g_strdup("always");
+    if (slowdown.safe < 0)
+        return g_strdup_printf("<%d", slowdown.late);
+    if (slowdown.late > slowdown.safe + 1)
+        return g_strdup_printf("%d..%d", slowdown.safe, slowdown.late - 1);
+    return g_strdup_printf("%d", slowdown.safe);
+}
+
+static double frame_cost(const Series *series)
+{
+    return series_last_row(series)->frame.mean;
+}
+
+static int compare_speed(gconstpointer first, gconstpointer second)
+{
+    double a = frame_cost(*(Series *const *)first), b = frame_cost(*(Series *const *)second);
+    return (a > b) - (a < b);
+}
+
+static void clear_ranking(gpointer ranking)
+{
+    g_ptr_array_unref(((Ranking *)ranking)->series);
+}
+
+static Ranking *ranking_for(GArray *rankings, const Series *series)
+{
+    for (guint i = 0; i < rankings->len; i++) {
+        Ranking *ranking = &g_array_index(rankings, Ranking, i);
+        const Series *member = ranking->series->pdata[0];
+        if (member->subject->machine == series->subject->machine &&
+            member->scenario == series->scenario &&
+            member->subject->format == series->subject->format)
+            return ranking;
+    }
+    g_array_append_vals(rankings, &(Ranking){.series = g_ptr_array_new()}, 1);
+    return &g_array_index(rankings, Ranking, rankings->len - 1);
+}
+
+GArray *rank_series(const GPtrArray *series)
+{
+    GArray *rankings = g_array_new(FALSE, FALSE, sizeof(Ranking));
+    g_array_set_clear_func(rankings, clear_ranking);
+    for (guint i = 0; i < series->len; i++) {
+        Series *one = series->pdata[i];
+        if (one->failure != NULL)
+            continue;
+        Ranking *ranking = ranking_for(rankings, one);
+        g_ptr_array_add(ranking->series, one);
+        if (ranking->baseline == NULL && strcmp(one->subject->pool->name, BASELINE_POOL) == 0)
+            ranking->baseline = one;
+    }
+    for (guint i = 0; i < rankings->len; i++) {
+        Ranking *ranking = &g_array_index(rankings, Ranking, i);
+        g_ptr_array_sort(ranking->series, compare_speed);
+        if (ranking->series->len == 1)
+            ranking->baseline = NULL;
+        else if (ranking->baseline == NULL)
+            ranking->baseline = ranking->series->pdata[ranking->series->len - 1];
+    }
+    return rankings;
+}
+
+double ranking_speedup(const Ranking *ranking, const Series *series)
+{
+    return frame_cost(series) > 0 ? frame_cost(ranking->baseline) / frame_cost(series) : 1;
+}
+
+bool ranking_is_tied(const Ranking *ranking, guint place)
+{
+    return place + 1 < ranking->series->len &&
+           intervals_overlap(&series_last_row(ranking->series->pdata[place])->frame,
+                             &series_last_row(ranking->series->pdata[place + 1])->frame);
+}

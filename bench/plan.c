@@ -1,0 +1,126 @@
+#include "bench/plan.h"
+
+#include "bench/terminal.h"
+#include "targets/support/parallel.h"
+#include "targets/target.h"
+
+static void free_subject(gpointer data)
+{
+    Subject *subject = data;
+    g_clear_pointer(&subject->image, pool_image_free);
+    g_clear_error(&subject->build_error);
+    g_free(subject);
+}
+
+void plan_free(Plan *plan)
+{
+    g_ptr_array_unref(plan->subjects);
+    g_array_unref(plan->skips);
+    g_free(plan);
+}
+
+static void add_pairing(Plan *plan, const Options *options, PoolBuild build, const Pool *pool)
+{
+    const Machine *machine = build.settings.machine;
+    int shift = build.settings.fixed_shift;
+    Skip skip = {machine, pool, format_name(shift), format_obstacle(shift, machine)};
+    const PoolFile *file =
+        skip.reason == NULL ? pool_file_for(pool, machine, shift, &skip.reason) : NULL;
+    if (file == NULL) {
+        g_array_append_val(plan->skips, skip);
+        return;
+    }
+    build.source = file->path;
+    build.spawns_by_struct = file->spawns_by_struct;
+    Rules rules = {shift,
+                   file->toward_zero,
+                   options->capacity,
+                   machine->field_max_x,
+                   machine->field_max_y,
+                   machine->target->sprite_bytes == 4};
+    for (guint i = 0; i < options->cflags->len; i++) {
+        build.settings.cflags = options->cflags->pdata[i];
+        Subject subject = {machine, pool,          skip.format, build.settings.cflags,
+                           rules,   .build = build};
+        g_ptr_array_add(plan->subjects, g_memdup2(&subject, sizeof subject));
+    }
+}
+
+static void add_machine(Plan *plan, const Options *options, const Machine *machine,
+                        PlanPurpose purpose)
+{
+    PoolBuild build = {.settings = build_defaults(machine),
+                       .for_checking = purpose == PLAN_TO_CHECK};
+    build.settings.capacity = options->capacity;
+    for (guint format = 0; format < MAX(options->formats->len, 1); format++) {
+        if (options->formats->len > 0)
+            build.settings.fixed_shift = g_array_index(options->formats, int, format);
+        for (guint pool = 0; pool < options->pools->len; pool++)
+            add_pairing(plan, options, build, options->pools->pdata[pool]);
+    }
+}
+
+static void build_subject(size_t index, void *context)
+{
+    Subject *subject = ((GPtrArray *)context)->pdata[index];
+    subject->image = pool_image_build(&subject->build, &subject->build_error);
+    progress_step();
+}
+
+static bool sort_out_failures(Plan *plan, GError **error)
+{
+    for (guint i = 0; i < plan->subjects->len;) {
+        const Subject *subject = plan->subjects->pdata[i];
+        const GError *cause = subject->build_error;
+        if (cause == NULL) {
+            i++;
+        } else if (error_is(cause, ERROR_TOO_LARGE) && subject->pool->is_built_in) {
+            Skip skip = {subject->machine, subject->pool, subject->format,
+                         g_intern_string(cause->message)};
+            g_array_append_val(plan->skips, skip);
+            g_ptr_array_remove_index(plan->subjects, i);
+        } else {
+            g_autofree char *label = subject_label(subject);
+            return fail(error, "cannot build %s:\n%s", label, cause->message);
+        }
+    }
+    g_autofree char *skips = g_strchomp(plan_describe_skips(plan));
+    return plan->subjects->len > 0 || fail(error, "there is nothing to run\n%s", skips);
+}
+
+Plan *plan_new(const Options *options, PlanPurpose purpose, GError **error)
+{
+    g_autoptr(Plan) plan = g_new(Plan, 1);
+    *plan = (Plan){g_ptr_array_new_with_free_func(free_subject),
+                   g_array_new(FALSE, FALSE, sizeof(Skip))};
+    for (guint i = 0; i < options->machines->len; i++)
+        add_machine(plan, options, options->machines->pdata[i], purpose);
+    progress_begin("building", plan->subjects->len);
+    parallel_for(plan->subjects->len, options->jobs, build_subject, plan->subjects);
+    progress_end();
+    return sort_out_failures(plan, error) ? g_steal_pointer(&plan) : NULL;
+}
+
+char *plan_describe_skips(const Plan *plan)
+{
+    GString *text = g_string_new(NULL);
+    const Skip *skips = (const Skip *)plan->skips->data;
+    for (guint i = 0, end; i < plan->skips->len; i = end) {
+        const Skip *skip = &skips[i];
+        end = i + 1;
+        while (end < plan->skips->len && skips[end].machine == skip->machine &&
+               skips[end].format == skip->format && skips[end].reason == skip->reason)
+            end++;
+        g_autofree char *who =
+            end - i > 1 ? g_strdup_printf("%u pools", end - i) : g_strdup(skip->pool->name);
+        g_string_append_printf(text, "skipped %s on %s in %s: %s\n", who, skip->machine->name,
+                               skip->format, skip->reason);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *subject_label(const Subject *subject)
+{
+    return g_strdup_printf("%s on %s (%s, %s)", subject->pool->name, subject->machine->name,
+                           subject->format, subject->cflags);
+}

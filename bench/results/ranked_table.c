@@ -1,0 +1,154 @@
+#include "bench/results/ranked_table.h"
+
+#include <stdio.h>
+
+#include "bench/terminal.h"
+#include "targets/support/process.h"
+#include "targets/target.h"
+
+enum { COUNT_COLUMNS_MAX = 10, LATE_RUNS_SHOWN = 12 };
+
+static char *name_of(const Series *series, const Options *options)
+{
+    const Subject *subject = series->subject;
+    return g_strjoin(" ", subject->pool->name, options->cflags->len > 1 ? subject->cflags : NULL,
+                     NULL);
+}
+
+static void add_if_measured(Table *table, const Figure *figure, double value)
+{
+    if (figure->count > 0)
+        table_add_number(table, value);
+    else
+        table_add_blank(table);
+}
+
+static void add_series(Table *table, const Ranking *ranking, guint place, const Options *options)
+{
+    const Series *series = ranking->series->pdata[place];
+    const Row *row = series_last_row(series);
+    g_autofree char *name = name_of(series, options);
+    g_autofree char *slowdown = series_slowdown_text(series);
+    table_add(table, "%s", name);
+    table_add_number(table, row->frame.mean);
+    if (row->frame.has_interval)
+        table_add(table, "%s..%s", format_number(row->frame.low), format_number(row->frame.high));
+    else
+        table_add_blank(table);
+    table_add_number(table, row->frame.max);
+    add_if_measured(table, &(Figure){.count = row->bullets},
+                    row->frame.mean / MAX(row->bullets, 1));
+    add_if_measured(table, &row->spawn, row->spawn.max);
+    add_if_measured(table, &row->free, row->free.mean);
+    if (ranking->baseline != NULL)
+        table_add(table, "%.2fx", ranking_speedup(ranking, series));
+    else
+        table_add_blank(table);
+    table_add(table, "%s", slowdown);
+    table_add_number(table, row->ram_bytes);
+    table_add(table, "%s",
+              ranking_is_tied(ranking, place) ? "no clear difference from the next" : "");
+}
+
+static void print_verdict(const Ranking *ranking, const Options *options)
+{
+    const Series *best = ranking->series->pdata[0];
+    if (ranking->baseline == NULL || ranking->baseline == best)
+        return;
+    g_autofree char *name = name_of(best, options);
+    g_autofree char *baseline = name_of(ranking->baseline, options);
+    if (intervals_overlap(&series_last_row(best)->frame,
+                          &series_last_row(ranking->baseline)->frame))
+        printf("  There is no clear difference between %s and %s.\n", name, baseline);
+    else
+        printf("  %s is %.2f times as fast as %s.\n", name, ranking_speedup(ranking, best),
+               baseline);
+}
+
+/* The main table is of the largest count. A short list of counts gets a table of them all. */
+static void print_by_count(const Ranking *ranking, const Options *options)
+{
+    const GArray *counts = options->bullets;
+    if (counts->len < 2 || counts->len > COUNT_COLUMNS_MAX)
+        return;
+    g_autoptr(GPtrArray) headings = arguments_new();
+    arguments_add(headings, "mean frame at", NULL);
+    for (guint i = 0; i < counts->len; i++)
+        arguments_printf(headings, ">%d", g_array_index(counts, int, i));
+    g_autoptr(Table) table = table_new(arguments_vector(headings));
+    for (guint place = 0; place < ranking->series->len; place++) {
+        const Series *series = ranking->series->pdata[place];
+        g_autofree char *name = name_of(series, options);
+        table_add(table, "%s", name);
+        for (guint i = 0, column = 0; column < counts->len; i++) {
+            const Row *row = series->rows->pdata[i];
+            if (row->bullets == g_array_index(counts, int, column)) {
+                table_add_number(table, row->frame.mean);
+                column++;
+            }
+        }
+    }
+    putchar('\n');
+    table_print(table);
+}
+
+static void print_late_frames(const Series *series, const Options *options)
+{
+    const Row *row = series_last_row(series);
+    const Frame *frames = (const Frame *)row->frames->data;
+    if (row->late_frames == 0)
+        return;
+    g_autofree char *name = name_of(series, options);
+    printf("  Late frames of %s:", name);
+    int runs = 0;
+    for (guint i = 0; i < row->frames->len && runs <= LATE_RUNS_SHOWN; i++) {
+        if (frames[i].load <= 1)
+            continue;
+        guint first = i;
+        while (i + 1 < row->frames->len && frames[i + 1].load > 1)
+            i++;
+        if (runs++ == LATE_RUNS_SHOWN)
+            printf(" and more; --frames FILE lists every frame");
+        else if (i == first)
+            printf(" %u", row->first_frame + i);
+        else
+            printf(" %u-%u", row->first_frame + first, row->first_frame + i);
+    }
+    putchar('\n');
+}
+
+static void print_ranking(const Ranking *ranking, const Options *options)
+{
+    const Series *first = ranking->series->pdata[0];
+    const Subject *subject = first->subject;
+    const Target *target = subject->machine->target;
+    bool scales = scenario_scales(first->scenario);
+    print_heading("%s: %s, %s%s%s, %s%d bullets; %s %s, every frame verified",
+                  subject->machine->name, first->scenario->name, subject->format,
+                  options->cflags->len == 1 ? ", " : "",
+                  options->cflags->len == 1 ? subject->cflags : "", scales ? "" : "up to ",
+                  series_last_row(first)->bullets, target->emulator != NULL ? "counted" : "timed",
+                  target->unit);
+    g_autoptr(Table) table = table_new(
+        (const char *const[]){"pool", ">frame", ">95% interval", ">worst frame", ">a bullet",
+                              ">worst spawn", ">free", ">speed-up", ">slowdown", ">RAM", "", NULL});
+    for (guint place = 0; place < ranking->series->len; place++)
+        add_series(table, ranking, place, options);
+    table_print(table);
+    print_verdict(ranking, options);
+    if (scales)
+        print_by_count(ranking, options);
+    for (guint place = 0; !scales && place < ranking->series->len; place++)
+        print_late_frames(ranking->series->pdata[place], options);
+    putchar('\n');
+}
+
+void print_rankings(const GPtrArray *series, const Options *options)
+{
+    g_autoptr(GArray) rankings = rank_series(series);
+    for (guint i = 0; i < rankings->len; i++)
+        print_ranking(&g_array_index(rankings, Ranking, i), options);
+    if (rankings->len > 0)
+        puts("slowdown: the most bullets with no late frame, with the display cost and memory "
+             "overhead modelled.");
+}

@@ -1,0 +1,217 @@
+#include "bench/scenario/script.h"
+
+#include <math.h>
+
+enum {
+    LOG_TAIL_FRAMES = 1024,     /* how long a log's last bullets are followed */
+    STRETCH_EVENTS_MAX = 65536, /* a busy scenario needs fewer frames to be unpredictable */
+};
+
+Script *script_new(const Rules *rules, const double *speeds)
+{
+    Script *script = g_new0(Script, 1);
+    script->rules = *rules;
+    model_make_tables(rules, speeds, &script->tables);
+    script->events = g_array_new(FALSE, FALSE, sizeof(Event));
+    g_array_append_vals(script->events, &(Event){.kind = EVENT_INIT}, 1);
+    script->measured_begin = script->measured_end = 1;
+    return script;
+}
+
+void script_free(Script *script)
+{
+    g_array_unref(script->events);
+    g_free(script);
+}
+
+int script_frame_of(const Script *script, size_t event)
+{
+    const Event *events = script_events(script);
+    int moves = 0;
+    for (size_t i = 0; i < event; i++)
+        moves += events[i].kind == EVENT_MOVE;
+    return script->first_frame + moves - (events[event].kind == EVENT_HIT);
+}
+
+/* Emitters that hold a count, or stop at one, need to know what is live: they ask the model. */
+typedef struct {
+    const Scenario *scenario;
+    Script *script;
+    Model *model;
+    GRand *random;
+    int bullets;
+    int frame;
+    guint logged;                 /* spawns of the log that have been played */
+    double credit[SECTION_LIMIT]; /* each emitter's fraction of a bullet, carried over */
+} Generator;
+
+static void emit(Generator *generator, Event event)
+{
+    g_array_append_val(generator->script->events, event);
+    model_apply(generator->model, &event);
+}
+
+static bool is_due(Schedule when, int frame)
+{
+    return frame >= when.start && (frame - when.start) % when.period == 0;
+}
+
+static Event box_now(const Generator *generator, const HitBox *box)
+{
+    const Rules *rules = &generator->script->rules;
+    double phase = 2 * G_PI * (generator->frame % box->sway_period) / box->sway_period;
+    double x = amount_of(box->x, rules->field_max_x) +
+               amount_of(box->sway, rules->field_max_x) * sin(phase);
+    double y = amount_of(box->y, rules->field_max_y);
+    int width = (int)amount_of(box->width, rules->field_max_x + 1);
+    int height = (int)amount_of(box->height, rules->field_max_y + 1);
+    int left = (int)lround(x - (width - 1) / 2.0), top = (int)lround(y - (height - 1) / 2.0);
+    return (Event){EVENT_HIT, .x = left, .y = top, .right = left + width - 1,
+                   .bottom = top + height - 1};
+}
+
+static double angle_to_player(const Generator *generator, const Event *from)
+{
+    const HitBox *box = (const HitBox *)generator->scenario->boxes->data;
+    while (!box->is_player)
+        box++;
+    Event player = box_now(generator, box);
+    double radians = atan2((player.y + player.bottom) / 2.0 - from->y,
+                           (player.x + player.right) / 2.0 - from->x);
+    return radians * ANGLE_COUNT / (2 * G_PI);
+}
+
+static double choose(Generator *generator, const Choice *choice, int min, int max)
+{
+    if (choice->kind == CHOICE_RANDOM)
+        return g_rand_int_range(generator->random, min, max + 1);
+    return amount_of(choice->amount, max);
+}
+
+/* `place` runs from -0.5 to 0.5 across the volley. */
+static Event aim(Generator *generator, const Emitter *emitter, double place)
+{
+    const Rules *rules = &generator->script->rules;
+    Event spawn = {.kind = EVENT_SPAWN};
+    spawn.x = (int16_t)choose(generator, &emitter->x, 0, rules->field_max_x);
+    spawn.y = (int16_t)choose(generator, &emitter->y, 0, rules->field_max_y);
+    spawn.type = (uint8_t)choose(generator, &emitter->type, 1, KIND_COUNT);
+    double angle = emitter->angle.kind == CHOICE_AT_PLAYER
+                       ? angle_to_player(generator, &spawn)
+                       : choose(generator, &emitter->angle, 0, ANGLE_COUNT - 1);
+    int volley = (generator->frame - emitter->when.start) / emitter->when.period;
+    spawn.angle = (uint8_t)lround(angle + emitter->turn * volley + emitter->spread * place);
+    return spawn;
+}
+
+static double frames_to_edge(double position, double velocity, int field_max)
+{
+    return velocity == 0 ? INFINITY : ((velocity > 0 ? field_max : 0) - position) / velocity;
+}
+
+/* Starts a bullet at a random point of its flight. A held count then begins as it would be
+ * after a long run, with no order to the ages or to the slots that they are in. */
+static void age_randomly(Generator *generator, Event *spawn)
+{
+    const Rules *rules = &generator->script->rules;
+    const int32_t *velocity = generator->script->tables.velocity[spawn->type][spawn->angle];
+    double dx = ldexp(velocity[0], -rules->fixed_shift),
+           dy = ldexp(velocity[1], -rules->fixed_shift);
+    double life = fmin(frames_to_edge(spawn->x, dx, rules->field_max_x),
+                       frames_to_edge(spawn->y, dy, rules->field_max_y));
+    double age = isfinite(life) ? g_rand_double(generator->random) * fmax(life, 0) : 0;
+    spawn->x += (int16_t)(dx * age);
+    spawn->y += (int16_t)(dy * age);
+}
+
+static void fire(Generator *generator, const Emitter *emitter, double *credit)
+{
+    double wanted = amount_of(emitter->count, generator->bullets);
+    int live = generator->model->live;
+    int volley = (int)wanted - live;
+    if (!emitter->hold) {
+        volley = (int)(*credit + wanted);
+        *credit += wanted - volley;
+    }
+    /* A count that scales with --bullets also stops there. */
+    int fired = emitter->count.is_percent ? MIN(volley, generator->bullets - live) : volley;
+    for (int i = 0; i < fired; i++) {
+        Event spawn = aim(generator, emitter, (i + 0.5) / fired - 0.5);
+        if (emitter->hold && generator->frame == emitter->when.start)
+            age_randomly(generator, &spawn);
+        emit(generator, spawn);
+    }
+}
+
+static void play_frame(Generator *generator)
+{
+    const Scenario *scenario = generator->scenario;
+    const LoggedSpawn *log = (const LoggedSpawn *)scenario->log->data;
+    while (generator->logged < scenario->log->len &&
+           log[generator->logged].frame == generator->frame)
+        emit(generator, log[generator->logged++].event);
+    for (guint i = 0; i < scenario->emitters->len; i++) {
+        const Emitter *emitter = &g_array_index(scenario->emitters, Emitter, i);
+        if (is_due(emitter->when, generator->frame))
+            fire(generator, emitter, &generator->credit[i]);
+    }
+    emit(generator, (Event){.kind = EVENT_MOVE});
+    for (guint i = 0; i < scenario->boxes->len; i++) {
+        const HitBox *box = &g_array_index(scenario->boxes, HitBox, i);
+        if (is_due(box->when, generator->frame))
+            emit(generator, box_now(generator, box));
+    }
+    generator->frame++;
+}
+
+static bool goes_on(const Generator *generator, const ScriptOptions *options)
+{
+    const Scenario *scenario = generator->scenario;
+    int measured = generator->frame - scenario->warm_up;
+    if (scenario->log->len == 0)
+        return measured < scenario->frames ||
+               (measured < options->stretch_to && scenario_scales(scenario) &&
+                generator->script->events->len < STRETCH_EVENTS_MAX);
+    if (scenario->frames > 0)
+        return measured < scenario->frames;
+    int last = g_array_index(scenario->log, LoggedSpawn, scenario->log->len - 1).frame;
+    return measured < 1 || generator->frame <= last ||
+           (generator->model->live > 0 && generator->frame < last + LOG_TAIL_FRAMES);
+}
+
+static bool generate(Script *script, const Scenario *scenario, const ScriptOptions *options,
+                     GError **error)
+{
+    g_autoptr(Model) model = model_new(&script->rules, &script->tables);
+    g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
+    Generator generator = {scenario, script, model, random, .bullets = options->bullets};
+    while (goes_on(&generator, options)) {
+        if (generator.frame == scenario->warm_up)
+            script->measured_begin = script->events->len;
+        play_frame(&generator);
+        if (script->events->len > EVENT_LIMIT)
+            return fail(error, "%s:1: by frame %d the scenario is over the limit of %d events",
+                        scenario->path, generator.frame, EVENT_LIMIT);
+    }
+    return true;
+}
+
+Script *script_from_scenario(const Scenario *scenario, const Rules *rules,
+                             const ScriptOptions *options, GError **error)
+{
+    if (rules->fixed_shift == 8 && scenario->wide_path != NULL) {
+        (void)fail(error,
+                   "%s:%d: in the 8.8 format, x and y must be from 0 to 255; use --format 16.16",
+                   scenario->wide_path, scenario->wide_line);
+        return NULL;
+    }
+    g_autoptr(Script) script = script_new(rules, scenario->speeds);
+    script->first_frame = scenario->first_frame;
+    if (scenario->events->len > 0)
+        g_array_append_vals(script->events, (Event *)scenario->events->data + 1,
+                            scenario->events->len - 1);
+    else if (!generate(script, scenario, options, error))
+        return NULL;
+    script->measured_end = script->events->len;
+    return g_steal_pointer(&script);
+}

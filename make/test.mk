@@ -1,0 +1,50 @@
+# Tests and linters. Both kinds of test run the harness under ASan and UBSan.
+
+UNIT_SOURCES := $(wildcard tests/unit/*.c)
+CONFORMANCE_SOURCES := $(wildcard tests/conformance/*.c targets/m68k/engine/*.c)
+
+.PHONY: test conformance lint format
+
+build/sanitized/unit-tests: $(patsubst %.c,build/sanitized/objects/%.o,$(UNIT_SOURCES) $(LIBRARY_SOURCES))
+	$(CC) $(SANITIZE) $^ $(HARNESS_LIBS) -lcriterion -o $@
+
+build/conformance: $(CONFORMANCE_SOURCES:%.c=build/objects/%.o)
+	$(CC) $(LDFLAGS) $^ $(HARNESS_LIBS) -o $@
+
+test:
+	$(call need,build plot test)
+	$(call build,$(BULLETBENCH) build/sanitized/bulletbench build/sanitized/unit-tests)
+	XDG_CACHE_HOME="$$PWD/build/test-cache" build/sanitized/unit-tests
+	$(PYTHON) -B -m pytest -n $(JOBS) $(PYTEST_FLAGS)
+
+conformance:
+	$(if $(VECTORS),,$(error name the folder of vectors: make conformance VECTORS=DIR))
+	$(call need,build)
+	$(call build,build/conformance)
+	@build/conformance "$$VECTORS"
+
+C_FILES = $(shell find bench core targets tests examples -name '*.[ch]' 2>/dev/null)
+
+format:
+	@clang-format -i $(C_FILES)
+
+lint:
+	$(call need,build plot test lint)
+	$(call build,--keep-going lint-checks)
+
+.PHONY: lint-checks lint-format lint-python
+lint-checks: lint-format lint-python $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-python:
+	$(PYTHON) -m flake8 plots tests
+	$(PYTHON) -m mypy plots
+
+# Code for a target is checked as that target's compiler sees it.
+tidy/%: TIDY_FLAGS = $(HARNESS_FLAGS) -Icore
+tidy/targets/m68k/runtime/%: TIDY_FLAGS = -std=c11 -Wall -Wextra --target=m68k-linux-gnu \
+    -ffreestanding -Icore -isystem targets/m68k/runtime/include
+tidy/%:
+	clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>&1 | { ! grep -v 'warnings\? generated'; }
