@@ -14,7 +14,7 @@ from .sheet import (HEADER, INK, LATE, MARGIN, WIDTH, Sheet, bullets_axis, mark_
 TICK_ROOM = 0.9
 MARKERS_A_LINE = 3
 GOLDEN_STEP = 0.382  # keeps the markers of neighbouring lines furthest apart
-LOG_SCALE_FROM = 12  # dearest over cheapest
+LOG_SCALE_FROM = 30  # the dearest pool over the cheaper ones
 CLOSE_UP_FROM = 3.5  # dearest frame over the budget
 OPERATION_TITLES = {"spawn": "one call", "move": "one call, all bullets",
                     "free": "one bullet leaving the field", "hit": "one call"}
@@ -34,7 +34,8 @@ def draw_frame_cost(group: Group) -> Sheet:
         return Cost(row.frame.max, row.frame.max, None, None) if group.emulated else row.frame
 
     curves = _curves(group.series, cost)
-    older = _curves([series.before for series in group.series if series.before], cost)
+    older = [] if _has_one_count(group) else _curves(
+        [series.before for series in group.series if series.before], cost)
     budget = sorted({row.bullets: row.budget for series in group.series for row in series.rows
                      if row.budget is not None}.items())
     dearest = max(max(curve.values) for curve in curves + older) or 1
@@ -58,14 +59,10 @@ def draw_frame_cost(group: Group) -> Sheet:
         axes.set_ylim(0, top)
         axes.set_xlabel(caption)
         axes.set_ylabel(f"{group.unit} a frame" if left == area.left else "")
-        for curve in older:
-            axes.plot(curve.counts, curve.values, color=curve.series.look.colour, linewidth=1.2,
-                      dashes=(1, 1.5))
-        _plot(axes, curves)
+        anchors = _draw_costs(sheet, axes, group, curves, older)
         if in_view:
             _draw_budget(sheet, axes, budget, named=left == area.left)
-        mark_sprite_limit(sheet, axes, group)
-    _label(sheet, axes, curves, area._replace(left=edge))
+    label_line_ends(sheet, anchors, area._replace(left=edge))
     return sheet
 
 
@@ -77,16 +74,17 @@ def _frame_note(group: Group, budget_ratio: float, in_view: bool, has_older: boo
     if budget_ratio > 0:
         note += (f" The frame budget is far off the chart, at {wording.figure(budget_ratio)} times "
                  "the highest cost shown.")
-    if any(series.last.frame.interval for series in group.series):
+    if any(series.last.frame.interval for series in group.series) and not _has_one_count(group):
         note += " Bands: 95% intervals."
     return note + (" Dotted: the older results." if has_older else "")
 
 
 def _close_up_count(group: Group) -> float:
     """Far enough to show where all but the exceptional pools cross the budget."""
-    points = sorted(series.slowdown.late or group.most_bullets for series in group.series)
+    points = sorted(group.most_bullets if series.slowdown.late is None else series.slowdown.late
+                    for series in group.series)
     usual = [point for point in points if point <= 3 * points[len(points) // 2]]
-    return min(usual[-1] * 1.15, group.most_bullets)
+    return min(max(usual[-1] * 1.15, group.most_bullets / 8), group.most_bullets)
 
 
 def _draw_budget(sheet: Sheet, axes: Axes, budget: list[tuple[int, float]], named: bool) -> None:
@@ -97,7 +95,8 @@ def _draw_budget(sheet: Sheet, axes: Axes, budget: list[tuple[int, float]], name
     axes.plot(counts, values, color=INK, linewidth=1.3, dashes=(5, 2), zorder=2.6)
     if named:
         x, y = sheet.locate(axes, counts[0], values[0])
-        sheet.text(x + 0.08, y - 0.11, "budget", weight="bold", size=9.5)
+        sheet.text(x + 0.08, y - 0.13, "budget", weight="bold", size=9.5,
+                   bbox={"facecolor": "white", "linewidth": 0, "boxstyle": "round,pad=0.15"})
 
 
 def draw_operations(group: Group) -> Sheet | None:
@@ -108,7 +107,8 @@ def draw_operations(group: Group) -> Sheet | None:
     height = max(2.2, PITCH * len(group.series))
     pitch = height + 1.0
     everything = [curve for curves in panels.values() for curve in curves]
-    bands = " Bands: 95% intervals." if any(curve.intervals for curve in everything) else ""
+    banded = any(curve.intervals for curve in everything) and not _has_one_count(group)
+    bands = " Bands: 95% intervals." if banded else ""
     sheet = Sheet("Cost of each operation", f"{group.title} · mean {group.unit}",
                   pitch * len(panels), wording.provenance(group) + bands)
     edge = WIDTH - MARGIN - _label_room(sheet, everything)
@@ -118,9 +118,8 @@ def draw_operations(group: Group) -> Sheet | None:
         sheet.text(MARGIN, top + 0.07, f"{name}: {OPERATION_TITLES[name]}", weight="bold", size=11)
         axes = _cost_axes(sheet, area._replace(right=edge), group.most_bullets)
         _scale_costs(axes, curves, group.unit)
-        _plot(axes, curves)
-        mark_sprite_limit(sheet, axes, group)
-        _label(sheet, axes, curves, area._replace(left=edge))
+        label_line_ends(sheet, _draw_costs(sheet, axes, group, curves, []),
+                        area._replace(left=edge))
     return sheet
 
 
@@ -130,16 +129,17 @@ def _operation(name: str) -> Callable[[Row], Cost | None]:
 
 def _scale_costs(axes: Axes, curves: list[Curve], unit: str) -> None:
     values = [value for curve in curves for value in curve.values]
+    highest = max(0, *values, *(high for curve in curves for _, high in curve.intervals))
     ends = [curve.values[-1] for curve in curves]
     if min(values) > 0 and max(ends) > LOG_SCALE_FROM * sorted(ends)[len(ends) // 4]:
         axes.set_yscale("log")
-        axes.set_ylim(min(values) / 1.2, max(values) * 1.2)
+        axes.set_ylim(min(values) / 1.2, highest * 1.2)
         axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 3)))
         axes.yaxis.set_minor_locator(ticker.NullLocator())
         plain_ticks(axes.yaxis)
         axes.set_ylabel(f"{unit}, log scale")
     else:
-        axes.set_ylim(min(0, *values) * 1.05, max(0, *values) * 1.05 or 1)
+        axes.set_ylim(min(0, *values) * 1.05, highest * 1.05 or 1)
         axes.set_ylabel(unit)
 
 
@@ -161,6 +161,32 @@ def _cost_axes(sheet: Sheet, area: Box, most_bullets: float) -> Axes:
     axes.yaxis.set_major_locator(ticker.MaxNLocator(6, steps=(1, 2, 2.5, 5, 10)))
     bullets_axis(axes, most_bullets)
     return axes
+
+
+def _draw_costs(sheet: Sheet, axes: Axes, group: Group, curves: list[Curve],
+                older: list[Curve]) -> list[Anchor]:
+    """Lines, or bars if only one count was measured. Returns the points to label."""
+    if _has_one_count(group):
+        # Dearest first, so that no bar stands between another and its label.
+        curves = sorted(curves, key=lambda curve: -curve.values[0])
+        axes.bar(range(len(curves)), [curve.values[0] for curve in curves], 0.7,
+                 color=[curve.series.look.colour for curve in curves])
+        axes.set(xlim=(-0.6, len(curves) - 0.4), xticks=[],
+                 xlabel=f"at {wording.plural(group.most_bullets, 'bullet')}")
+        ends = [index + 0.35 for index in range(len(curves))]
+    else:
+        for curve in older:
+            axes.plot(curve.counts, curve.values, color=curve.series.look.colour, linewidth=1.2,
+                      dashes=(1, 1.5))
+        _plot(axes, curves)
+        mark_sprite_limit(sheet, axes, group)
+        ends = [curve.counts[-1] for curve in curves]
+    return [Anchor(*sheet.locate(axes, end, curve.values[-1]), curve.series,
+                   wording.figure(curve.values[-1])) for end, curve in zip(ends, curves)]
+
+
+def _has_one_count(group: Group) -> bool:
+    return all(series.rows[0].bullets == group.most_bullets for series in group.series)
 
 
 def _plot(axes: Axes, curves: list[Curve]) -> None:
@@ -187,9 +213,3 @@ def _plot(axes: Axes, curves: list[Curve]) -> None:
 def _label_room(sheet: Sheet, curves: list[Curve]) -> float:
     values = max(sheet.measure(wording.figure(curve.values[-1])) for curve in curves)
     return LEADER + sheet.names_width([curve.series.label for curve in curves]) + 0.15 + values
-
-
-def _label(sheet: Sheet, axes: Axes, curves: list[Curve], column: Box) -> None:
-    label_line_ends(sheet, [Anchor(*sheet.locate(axes, curve.counts[-1], curve.values[-1]),
-                                   curve.series, wording.figure(curve.values[-1]))
-                            for curve in curves], column)

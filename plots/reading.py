@@ -105,8 +105,10 @@ def _series(key: Key, entries: list[Field], summary: Field | None) -> Series:
     if summary is None:
         return Series(key.pool, key.cflags, key.capacity, rows, _slowdown_from_loads(rows))
     point = summary["slowdown"]
+    text = point["text"].text()
     return Series(key.pool, key.cflags, key.capacity, rows,
-                  Slowdown(point["text"].text(), point["safe"].optional(Field.count),
+                  Slowdown("always late" if text == "always" else text,
+                           point["safe"].optional(Field.count),
                            point["late"].optional(Field.count)),
                   speedup=summary["speedup"].optional(Field.number),
                   baseline=summary["baseline"].text(""),

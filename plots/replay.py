@@ -90,15 +90,16 @@ def animate(race: Race) -> bytes:
     refreshes_a_step = race.refresh_hz * STEP_MS / 1000
     first_home = min(runner.finishes[-1] for runner in race.runners)
     steps = min(MOST_STEPS, math.ceil(first_home / refreshes_a_step))
-    images = [_image(race, backdrop, step * refreshes_a_step, steps * refreshes_a_step)
-              for step in range(steps)]
     while True:
+        images = (_image(race, backdrop, step * refreshes_a_step, steps * refreshes_a_step)
+                  for step in range(steps))
         gif = io.BytesIO()
-        images[0].save(gif, "GIF", save_all=True, append_images=images[1:], duration=STEP_MS,
-                       loop=0, optimize=False)
-        if gif.tell() <= MOST_BYTES or len(images) == 1:
+        next(images).save(gif, "GIF", save_all=True, append_images=images, duration=STEP_MS,
+                          loop=0, optimize=False)
+        if gif.tell() <= MOST_BYTES or steps == 1:
             return gif.getvalue()
-        del images[max(1, int(len(images) * 0.97 * MOST_BYTES / gif.tell())):]
+        # Drawn again, not cut, so that the progress bars still reach their end.
+        steps = max(1, int(steps * 0.97 * MOST_BYTES / gif.tell()))
 
 
 @cache

@@ -1,5 +1,6 @@
 """report.html: the answer first, then each machine's charts and tables. It needs no other file."""
 
+import re
 from itertools import takewhile
 from pathlib import Path
 
@@ -50,8 +51,11 @@ def _answer(results: Results, stems: list[str]) -> Html:
         chosen = [(group, f"on-{stem}") for group, stem in zip(results.groups, stems)
                   if group.scenario == scenario]
         groups = [group for group, _ in chosen]
-        parts += [tag("p", "The most bullets that each pool moves without a late frame, in the "
-                      "scenario ", tag("b", scenario), ".", class_="lead"),
+        recorded = all(re.fullmatch(r"(none|\d+) late", series.slowdown.text)
+                       for group in groups for series in group.series)
+        lead = ("How many frames are late" if recorded
+                else "The most bullets that each pool moves without a late frame")
+        parts += [tag("p", lead, ", in the scenario ", tag("b", scenario), ".", class_="lead"),
                   tag("div", *(_advice(*one) for one in chosen), class_="advice"),
                   tables.overview(groups, [anchor for _, anchor in chosen])]
     if results.groups:
@@ -78,7 +82,8 @@ def _advice(group: Group, anchor: str) -> Html:
     winner = best(group)
     rest = group.series[group.series.index(winner):]
     tied = rest[1:1 + len(list(takewhile(lambda series: series.tied_with_next, rest)))]
-    facts = [f"{winner.slowdown.text} bullets"]
+    point = winner.slowdown.text
+    facts = [point if "late" in point else f"{point} bullets"]
     if winner.speedup and winner.pool != winner.baseline:
         facts.append(f"{winner.speedup:.1f}× the speed of {winner.baseline}")
     if tied:

@@ -30,7 +30,7 @@ def draw(group: Group) -> Sheet:
 
 def _note(group: Group) -> str:
     note = "Solid: no frame is late. Pale: the frame rate past that point."
-    if any(series.slowdown.late is None for series in group.series):
+    if any("+" in series.slowdown.text for series in group.series):
         note += " A plus sign: not late at any count measured."
     if any(".." in series.slowdown.text for series in group.series):
         note += " A range: the counts in between were not measured."
@@ -85,9 +85,11 @@ def _mark_point(lanes: Lanes, lane: int, series: Series) -> None:
                         linewidth=1.4, solid_capstyle="butt", clip_on=False, zorder=3)
     on_bar = fits and point.safe is not None
     ground = series.look.colour if on_bar else "white"
+    if not fits:
+        y -= PITCH * 0.24  # above the fallen curve
     sheet.text(x - 0.09 if fits else x + 0.1, y, text, ha="right" if fits else "left", size=11.5,
                weight="bold", color=_readable_on(ground),
-               bbox={"facecolor": ground, "linewidth": 0, "boxstyle": "round,pad=0.12"})
+               bbox={"facecolor": ground, "linewidth": 0, "boxstyle": "round,pad=0.03"})
 
 
 def _readable_on(colour: str) -> str:

@@ -105,6 +105,7 @@ def test_the_minimal_schema_plots(tmp_path):
     assert sorted(path.stem for path in out.glob("*.png")) == [
         "x68000-frame-cost", "x68000-operations", "x68000-slowdown"]
     assert "80+" in chart_text(out / "x68000-slowdown.svg")
+    assert "at 80 bullets" in chart_text(out / "x68000-frame-cost.svg")
 
 
 def test_names_stay_text(tmp_path):
@@ -125,6 +126,13 @@ def test_the_summary_decides_rank_slowdown_and_ties(tmp_path):
     out = output(tmp_path, file)
     assert "Use b 300+ bullets no clear difference from a" in report_text(out)
     assert "budget" not in chart_text(out / "host-frame-cost.svg")
+
+
+def test_a_recorded_scenario_is_answered_in_late_frames(tmp_path):
+    file = result_file({"a": 900}, counts=(200,), scenario="boss")
+    file["summary"] = [file["results"][0] | {"slowdown": {"text": "96 late", "late": 200}}]
+    text = report_text(output(tmp_path, file))
+    assert "How many frames are late" in text and "Only a 96 late Pool" in text
 
 
 def test_two_files_show_before_and_after(tmp_path):
