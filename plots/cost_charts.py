@@ -34,7 +34,7 @@ def draw_frame_cost(group: Group) -> Sheet:
         return Cost(row.frame.max, row.frame.max, None, None) if group.emulated else row.frame
 
     curves = _curves(group.series, cost)
-    older = [] if _has_one_count(group) else _curves(
+    older = [] if group.has_one_count else _curves(
         [series.before for series in group.series if series.before], cost)
     budget = sorted({row.bullets: row.budget for series in group.series for row in series.rows
                      if row.budget is not None}.items())
@@ -74,7 +74,7 @@ def _frame_note(group: Group, budget_ratio: float, in_view: bool, has_older: boo
     if budget_ratio > 0:
         note += (f" The frame budget is far off the chart, at {wording.figure(budget_ratio)} times "
                  "the highest cost shown.")
-    if any(series.last.frame.interval for series in group.series) and not _has_one_count(group):
+    if any(series.last.frame.interval for series in group.series) and not group.has_one_count:
         note += " Bands: 95% intervals."
     return note + (" Dotted: the older results." if has_older else "")
 
@@ -91,7 +91,8 @@ def _draw_budget(sheet: Sheet, axes: Axes, budget: list[tuple[int, float]], name
     counts, values = zip(*budget)
     if len(budget) == 1:
         counts, values = axes.get_xlim(), values * 2
-    axes.fill_between(counts, values, axes.get_ylim()[1], color=LATE, alpha=0.05, linewidth=0)
+    axes.fill_between(counts, values, axes.get_ylim()[1], color=LATE, alpha=0.05, linewidth=0,
+                      zorder=0.4)
     axes.plot(counts, values, color=INK, linewidth=1.3, dashes=(5, 2), zorder=2.6)
     if named:
         x, y = sheet.locate(axes, counts[0], values[0])
@@ -107,7 +108,7 @@ def draw_operations(group: Group) -> Sheet | None:
     height = max(2.2, PITCH * len(group.series))
     pitch = height + 1.0
     everything = [curve for curves in panels.values() for curve in curves]
-    banded = any(curve.intervals for curve in everything) and not _has_one_count(group)
+    banded = any(curve.intervals for curve in everything) and not group.has_one_count
     bands = " Bands: 95% intervals." if banded else ""
     sheet = Sheet("Cost of each operation", f"{group.title} · mean {group.unit}",
                   pitch * len(panels), wording.provenance(group) + bands)
@@ -166,7 +167,7 @@ def _cost_axes(sheet: Sheet, area: Box, most_bullets: float) -> Axes:
 def _draw_costs(sheet: Sheet, axes: Axes, group: Group, curves: list[Curve],
                 older: list[Curve]) -> list[Anchor]:
     """Lines, or bars if only one count was measured. Returns the points to label."""
-    if _has_one_count(group):
+    if group.has_one_count:
         # Dearest first, so that no bar stands between another and its label.
         curves = sorted(curves, key=lambda curve: -curve.values[0])
         axes.bar(range(len(curves)), [curve.values[0] for curve in curves], 0.7,
@@ -183,10 +184,6 @@ def _draw_costs(sheet: Sheet, axes: Axes, group: Group, curves: list[Curve],
         ends = [curve.counts[-1] for curve in curves]
     return [Anchor(*sheet.locate(axes, end, curve.values[-1]), curve.series,
                    wording.figure(curve.values[-1])) for end, curve in zip(ends, curves)]
-
-
-def _has_one_count(group: Group) -> bool:
-    return all(series.rows[0].bullets == group.most_bullets for series in group.series)
 
 
 def _plot(axes: Axes, curves: list[Curve]) -> None:

@@ -135,6 +135,10 @@ class Group:
     def most_bullets(self) -> int:
         return max(series.last.bullets for series in self.series)
 
+    @property
+    def has_one_count(self) -> bool:
+        return all(series.rows[0].bullets == self.most_bullets for series in self.series)
+
 
 class Absence(NamedTuple):
     """A pool that has no figures, and why."""

@@ -13,12 +13,32 @@ PITCH = 0.47
 
 
 def draw(group: Group) -> Sheet:
+    return _draw_one_count(group) if group.has_one_count else _draw_sweep(group)
+
+
+def _draw_one_count(group: Group) -> Sheet:
+    sheet = Sheet(f"Frame rate at {wording.plural(group.most_bullets, 'bullet')}", group.title,
+                  Lanes.body(len(group.series), PITCH, 0),
+                  "Solid: no frame is late. Pale: some are. On the right: the slowdown point, or "
+                  f"a recording's late frames. {wording.load_provenance(group)}")
+    lanes = Lanes(sheet, group.series, list(map(wording.slowdown_change, group.series)), PITCH,
+                  headroom=0)
+    lanes.axes.set_xlim(0, 1.12 * _full_speed(group))
+    lanes.axes.set_xlabel("frames a second")
+    for lane, series in enumerate(group.series):
+        lanes.axes.barh(lanes.y(lane, 0.5), series.last.fps, 0.7, color=series.look.colour,
+                        alpha=1 if series.slowdown.late is None else 0.45)
+        x, y = sheet.locate(lanes.axes, series.last.fps, lanes.y(lane, 0.5))
+        sheet.text(x + 0.08, y, f"{series.last.fps:.1f}", weight="bold")
+    return sheet
+
+
+def _draw_sweep(group: Group) -> Sheet:
     sheet = Sheet("Bullets before slowdown", f"{group.title} · frames a second against bullets",
                   Lanes.body(len(group.series), PITCH), _note(group))
     lanes = Lanes(sheet, group.series, list(map(_remark, group.series)), PITCH,
                   tick_room=0.45)
-    every = group.series + [series.before for series in group.series if series.before]
-    full = max(group.machine.refresh_hz or 1, *(row.fps for one in every for row in one.rows))
+    full = _full_speed(group)
     bullets_axis(lanes.axes, group.most_bullets)
     for lane, series in enumerate(group.series):
         _draw_scale(lanes, lane, full)
@@ -26,6 +46,11 @@ def draw(group: Group) -> Sheet:
         _mark_point(lanes, lane, series)
     mark_sprite_limit(sheet, lanes.axes, group)
     return sheet
+
+
+def _full_speed(group: Group) -> float:
+    every = group.series + [series.before for series in group.series if series.before]
+    return max(group.machine.refresh_hz or 1, *(row.fps for one in every for row in one.rows))
 
 
 def _note(group: Group) -> str:
