@@ -1,5 +1,6 @@
 #include "bench/plan.h"
 
+#include "bench/scenario/scenario.h"
 #include "bench/terminal.h"
 #include "targets/support/parallel.h"
 #include "targets/target.h"
@@ -19,6 +20,24 @@ void plan_free(Plan *plan)
     g_free(plan);
 }
 
+/* What the user did not ask for by name is left out where it could only fail. Assembly that does
+ * not say what it is for is taken to be for the first machine, in that machine's own format. */
+static bool is_worth_trying(const Options *options, const PoolFile *file, const Machine *machine,
+                            int shift)
+{
+    bool any_format = (options->given & OPTION_FORMAT) == 0 && options->formats->len > 0;
+    bool any_machine = (options->given & OPTION_MACHINE) == 0;
+    for (guint i = 0; any_format && shift == 8 && i < options->scenarios->len; i++) {
+        if (((const Scenario *)options->scenarios->pdata[i])->wide_path != NULL)
+            return false;
+    }
+    if (file == NULL)
+        return !any_format || shift == machine->target->fixed_shift;
+    return !is_assembly(file->path) ||
+           (!(any_format && file->formats == NULL && shift != machine->target->fixed_shift) &&
+            !(any_machine && file->cpus == NULL && machine != options->machines->pdata[0]));
+}
+
 static void add_pairing(Plan *plan, const Options *options, PoolBuild build, const Pool *pool)
 {
     const Machine *machine = build.settings.machine;
@@ -26,6 +45,8 @@ static void add_pairing(Plan *plan, const Options *options, PoolBuild build, con
     Skip skip = {machine, pool, format_name(shift), format_obstacle(shift, machine)};
     const PoolFile *file =
         skip.reason == NULL ? pool_file_for(pool, machine, shift, &skip.reason) : NULL;
+    if (!is_worth_trying(options, file, machine, shift))
+        return;
     if (file == NULL) {
         g_array_append_val(plan->skips, skip);
         return;

@@ -154,6 +154,13 @@ char *table_markdown(const Table *table)
     return g_string_free(text, FALSE);
 }
 
+const char *quoted_for_pasting(const char *word)
+{
+    g_autofree char *quoted = g_shell_quote(word);
+    return g_intern_string(
+        g_regex_match_simple("^[a-zA-Z0-9_./=+,-]+$", word, G_REGEX_RAW, 0) ? word : quoted);
+}
+
 void print_heading(const char *format, ...)
 {
     va_list arguments;

@@ -25,6 +25,9 @@ char *table_markdown(const Table *table);
 /* With thousands separators, and decimals only where a figure is small and not whole. Interned. */
 const char *format_number(double value);
 
+/* A word of a command that is shown for the user to run, quoted if need be. Interned. */
+const char *quoted_for_pasting(const char *word);
+
 void print_heading(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* One line on standard error, redrawn in place. Any thread may step it. */

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct Machine {
     const char *name, *title, *note;
+    const char *origin; /* the name or path that it was loaded by */
     const struct Target *target;
     double clock_hz, refresh_hz;
     double memory_overhead; /* a factor: 1.03 for 3% */

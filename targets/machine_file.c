@@ -174,6 +174,7 @@ Machine *machine_load(const char *name, GError **error)
     if (path == NULL || !read_profile(path, &machine, error))
         return NULL;
     machine.name = path_stem(path);
+    machine.origin = g_intern_string(name);
     machine.title = machine.title != NULL ? machine.title : machine.name;
     return g_memdup2(&machine, sizeof machine);
 }

@@ -10,13 +10,23 @@ static bool hit_may_follow(const Event *previous)
     return previous->kind == EVENT_MOVE || previous->kind == EVENT_HIT;
 }
 
-bool event_list_is_legal(const Event *events, size_t count)
+void event_list_drop_stray_hits(GArray *events)
 {
-    for (size_t i = 1; i < count; i++) {
-        if (events[i].kind == EVENT_HIT && !hit_may_follow(&events[i - 1]))
-            return false;
+    Event *all = (Event *)events->data;
+    guint kept = 1;
+    for (guint i = 1; i < events->len; i++) {
+        if (all[i].kind != EVENT_HIT || hit_may_follow(&all[kept - 1]))
+            all[kept++] = all[i];
     }
-    return true;
+    g_array_set_size(events, kept);
+}
+
+size_t event_run_length(const Event *events, size_t count)
+{
+    size_t length = 1;
+    while (length < count && memcmp(&events[length], events, sizeof *events) == 0)
+        length++;
+    return length;
 }
 
 static bool parse_event(const IniEntry *entry, const char *path, Scenario *scenario,
@@ -101,16 +111,12 @@ static char *event_text(const Event *event)
 char *event_list_text(const Event *events, size_t count)
 {
     GString *text = g_string_new(NULL);
-    for (size_t i = 1, end; i < count; i = end) {
+    for (size_t i = 1, times; i < count; i += times) {
         g_autofree char *line = event_text(&events[i]);
-        for (end = i + 1; end < count; end++) {
-            g_autofree char *next = event_text(&events[end]);
-            if (strcmp(line, next) != 0)
-                break;
-        }
+        times = event_run_length(events + i, count - i);
         g_string_append_printf(text, "%s\n", line);
-        if (end - i > 1)
-            g_string_append_printf(text, "repeat = %zu\n", end - i - 1);
+        if (times > 1)
+            g_string_append_printf(text, "repeat = %zu\n", times - 1);
     }
     return g_string_free(text, FALSE);
 }

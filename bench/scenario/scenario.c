@@ -2,16 +2,18 @@
 
 #include "targets/support/paths.h"
 
+const double default_speeds[KIND_COUNT + 1] = {0, 0.75, 0.5, 1, 1.5, 2, 3, 4, 5.66};
+
 Scenario *scenario_new(const char *path)
 {
     Scenario scenario = {.name = path_stem(path),
                          .summary = "",
                          .path = g_intern_string(path),
-                         .speeds = {0, 0.75, 0.5, 1, 1.5, 2, 3, 4, 5.66},
                          .emitters = g_array_new(FALSE, FALSE, sizeof(Emitter)),
                          .boxes = g_array_new(FALSE, FALSE, sizeof(HitBox)),
                          .log = g_array_new(FALSE, FALSE, sizeof(LoggedSpawn)),
                          .events = g_array_new(FALSE, FALSE, sizeof(Event))};
+    memcpy(scenario.speeds, default_speeds, sizeof scenario.speeds);
     return g_memdup2(&scenario, sizeof scenario);
 }
 

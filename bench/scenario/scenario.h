@@ -63,6 +63,8 @@ typedef struct {
     int wide_line;
 } Scenario;
 
+extern const double default_speeds[KIND_COUNT + 1];
+
 /* One with the default speeds and nothing in it. */
 Scenario *scenario_new(const char *path);
 

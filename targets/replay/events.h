@@ -19,10 +19,12 @@ typedef struct {
     uint8_t kind;
     uint8_t type, angle; /* spawn */
     bool heap_is_full;   /* spawn: malloc fails meanwhile */
-    uint8_t others;      /* move: how many of the game's sprites are already queued */
+    uint16_t others;     /* move: how many of the game's sprites are already queued */
     int16_t x, y;        /* spawn: the position; hit: left and top */
     int16_t right, bottom;
 } Event;
+
+_Static_assert(sizeof(Event) == 14, "events are compared as bytes, so they have no padding");
 
 /* The contents of bullet_velocity and bullet_kinds. */
 typedef struct {

@@ -1,0 +1,80 @@
+#include <stdio.h>
+
+#include "bench/commands/command.h"
+#include "bench/terminal.h"
+#include "bench/verify/verdict.h"
+
+static char *folder;
+
+static const GOptionEntry entries[] = {
+    {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder,
+     "Where to save a failure's scenario: here by default", "DIR"},
+    {0},
+};
+
+static guint print_verdicts(const GArray *verdicts, const Options *options)
+{
+    g_autoptr(Table) table = table_new(
+        (const char *const[]){"pool", "machine", "format", "flags", ">calls", "result", NULL});
+    guint failed = 0;
+    for (guint i = 0; i < verdicts->len; i++) {
+        const Verdict *verdict = &g_array_index(verdicts, Verdict, i);
+        table_add(table, "%s", verdict->subject->pool->name);
+        table_add(table, "%s", verdict->subject->machine->name);
+        table_add(table, "%s", verdict->subject->format);
+        table_add(table, "%s", options->given & OPTION_CFLAGS ? verdict->subject->cflags : "");
+        if (verdict->failure == NULL) {
+            table_add_number(table, (double)verdict->calls);
+            table_add(table, "ok");
+        } else {
+            table_add_blank(table);
+            table_add(table, "FAILED in \"%s\"", verdict->stream.name);
+            failed++;
+        }
+    }
+    table_print(table);
+    return failed;
+}
+
+/* One bug usually fails on every machine, so each pool's first failure speaks for the rest. */
+static void explain_failures(GArray *verdicts)
+{
+    g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < verdicts->len; i++) {
+        Verdict *verdict = &g_array_index(verdicts, Verdict, i);
+        if (verdict->failure != NULL &&
+            g_hash_table_add(explained, (gpointer)verdict->subject->pool))
+            verdict_explain(verdict, folder != NULL ? folder : "");
+    }
+}
+
+static ExitCode run(const Options *options, GError **error)
+{
+    if ((options->given & (OPTION_BULLETS | OPTION_SCENARIO)) == OPTION_BULLETS) {
+        (void)fail(error, "verify takes --bullets only with --scenario; its own streams fill the "
+                          "pool to --capacity");
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(Plan) plan = plan_new(options, PLAN_TO_CHECK, error);
+    g_autoptr(GArray) verdicts = plan != NULL ? verify_plan(plan, options, error) : NULL;
+    if (verdicts == NULL)
+        return EXIT_BAD_INPUT;
+    guint failed = print_verdicts(verdicts, options);
+    g_autofree char *skips = plan_describe_skips(plan);
+    fputs(skips, stdout);
+    fflush(stdout);
+    explain_failures(verdicts);
+    printf("\n%u right, %u wrong\n", verdicts->len - failed, failed);
+    return failed > 0 ? EXIT_WRONG : EXIT_FINE;
+}
+
+const Command verify_command = {
+    .name = "verify",
+    .summary = "Check pools against the reference model, far harder than run does",
+    .example = "verify --pool my_pool.c",
+    .shared = OPTIONS_ALL & ~OPTION_RESERVE,
+    .defaults = {.machines = (const char *const[]){"x68000", "msx", "host", NULL},
+                 .formats = format_names},
+    .entries = entries,
+    .run = run,
+};
