@@ -15,7 +15,7 @@ LATEST := results/latest
 # Installs whatever the named groups in scripts/packages need.
 need = @scripts/packages $(1)
 # Builds on every core. A second make, because the packages have to be there first.
-build = @$(MAKE) --silent $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) $(1)
+build = +@$(MAKE) --silent $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) $(1)
 
 .PHONY: all bench clean
 

@@ -33,11 +33,20 @@ static void print_usage(FILE *stream)
         stream);
 }
 
+/* GLib's help has one character that is not ASCII, and would print it as "?". */
+static void print_help(const char *text)
+{
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u2026", "...", 0);
+    fputs(plain->str, stdout);
+}
+
 static bool parse_arguments(const Command *command, int *argc, char ***argv, GError **error)
 {
     g_autofree char *program = g_strconcat("bulletbench ", command->name, NULL);
     g_autofree char *example = g_strdup_printf("Example:\n  bulletbench %s\n", command->example);
     g_set_prgname(program);
+    g_set_print_handler(print_help);
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, example);

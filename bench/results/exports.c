@@ -4,7 +4,7 @@
 
 #include "targets/support/files.h"
 
-/* "frame.mean" is the member "mean" of the member "frame". The first seven say which row it is. */
+/* The first seven say which row it is. */
 static const char *const columns[] = {
     "machine",    "pool",        "scenario",   "format",     "cflags",     "capacity",  "bullets",
     "unit",       "verified",    "spawn.mean", "spawn.p99",  "spawn.max",  "move.mean", "move.p99",
@@ -12,13 +12,6 @@ static const char *const columns[] = {
     "frame.mean", "frame.p99",   "frame.max",  "frame.low",  "frame.high", "load.mean", "load.max",
     "fps",        "late_frames", "init",       "code_bytes", "ram_bytes"};
 enum { IDENTITY_COLUMNS = 7 };
-
-static const json_t *member(const json_t *row, const char *path)
-{
-    size_t length = strcspn(path, ".");
-    const json_t *outer = json_object_getn(row, path, length);
-    return path[length] == '\0' ? outer : json_object_get(outer, path + length + 1);
-}
 
 static void append_cell(GString *csv, const json_t *value)
 {
@@ -42,7 +35,7 @@ static GString *cells_of(const json_t *row, size_t count)
     GString *line = g_string_new(NULL);
     for (size_t i = 0; i < count; i++) {
         g_string_append(line, i > 0 ? "," : "");
-        append_cell(line, member(row, columns[i]));
+        append_cell(line, json_member(row, columns[i]));
     }
     return line;
 }
@@ -71,9 +64,10 @@ bool export_csv(const json_t *document, const char *path, GError **error)
 static void append_frames(GString *csv, const json_t *row)
 {
     g_autoptr(GString) identity = cells_of(row, IDENTITY_COLUMNS);
-    const json_t *sprites = member(row, "timeline.sprites"), *costs = member(row, "timeline.cost");
-    const json_t *loads = member(row, "timeline.load");
-    long long first = json_integer_value(member(row, "timeline.first_frame"));
+    const json_t *sprites = json_member(row, "timeline.sprites"),
+                 *costs = json_member(row, "timeline.cost");
+    const json_t *loads = json_member(row, "timeline.load");
+    long long first = json_integer_value(json_member(row, "timeline.first_frame"));
     for (size_t i = 0; i < json_array_size(costs); i++) {
         double load = json_number_value(json_array_get(loads, i));
         g_string_append_printf(csv, "%s,%lld,%.0f,%.13g,%.13g,%s\n", identity->str,
@@ -92,22 +86,17 @@ bool export_frames_csv(const json_t *document, const char *path, GError **error)
     return output_write(path, csv->str, -1, error);
 }
 
-static const char *text_of(const json_t *row, const char *key)
-{
-    return json_string_value(json_object_get(row, key));
-}
-
 /* Dashboards take only times, so cycles become the emulated CPU's own nanoseconds. */
 static json_t *benchmark_json(const json_t *row, const char *operation, double clock_hz)
 {
     const json_t *figure = json_object_get(row, operation);
     double cost = json_number_value(json_object_get(figure, "mean")), time = cost * 1e9 / clock_hz;
     g_autofree char *name =
-        g_strdup_printf("%s/%s/%s/%s/%s/capacity:%.0f/%s/%.0f", text_of(row, "machine"),
-                        text_of(row, "pool"), text_of(row, "scenario"), text_of(row, "format"),
-                        text_of(row, "cflags"), json_number_value(member(row, "capacity")),
-                        operation, json_number_value(member(row, "bullets")));
-    bool counted = strcmp(text_of(row, "unit"), "cycles") == 0;
+        g_strdup_printf("%s/%s/%s/%s/%s/capacity:%.0f/%s/%.0f", json_text_of(row, "machine"),
+                        json_text_of(row, "pool"), json_text_of(row, "scenario"),
+                        json_text_of(row, "format"), json_text_of(row, "cflags"),
+                        json_number_of(row, "capacity"), operation, json_number_of(row, "bullets"));
+    bool counted = strcmp(json_text_of(row, "unit"), "cycles") == 0;
     return json_pack("{ss ss ss si si si sO so so ss so*}", "name", name, "run_name", name,
                      "run_type", "iteration", "repetitions", 1, "repetition_index", 0, "threads", 1,
                      "iterations", json_object_get(figure, "count"), "real_time", json_figure(time),
@@ -122,14 +111,14 @@ bool export_google_benchmark(const json_t *document, const char *path, GError **
     json_t *benchmarks = json_array();
     for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *row = json_array_get(results, i);
-        const json_t *machine =
-            json_object_get(member(document, "context.machines"), text_of(row, "machine"));
+        const json_t *machine = json_object_get(json_member(document, "context.machines"),
+                                                json_text_of(row, "machine"));
         for (size_t j = 0; j < G_N_ELEMENTS(operations); j++) {
             if (json_integer_value(json_object_get(json_object_get(row, operations[j]), "count")) >
                 0)
                 json_array_append_new(
-                    benchmarks, benchmark_json(row, operations[j],
-                                               json_number_value(member(machine, "clock_hz"))));
+                    benchmarks,
+                    benchmark_json(row, operations[j], json_number_of(machine, "clock_hz")));
         }
     }
     g_autoptr(json_t) exported = json_pack("{s{ss ss} so}", "context", "executable", "bulletbench",

@@ -1,16 +1,7 @@
 #include "bench/results/result_file.h"
 
-#include <math.h>
-
 #include "bench/results/tracks.h"
-#include "targets/support/files.h"
 #include "targets/target.h"
-
-json_t *json_figure(double value)
-{
-    double scale = fabs(value) < 10 ? 1e6 : 1e3, rounded = round(value * scale) / scale;
-    return rounded == floor(rounded) ? json_integer((json_int_t)rounded) : json_real(rounded);
-}
 
 static json_t *json_text(const char *text)
 {
@@ -221,37 +212,4 @@ json_t *results_to_json(const Plan *plan, const GPtrArray *series, const Options
     return json_pack("{si so so so so so}", "schema", RESULT_SCHEMA, "context",
                      context_json(plan, options), "results", results, "summary", summary, "skipped",
                      skipped, "failures", failures);
-}
-
-static int append_text(const char *bytes, size_t size, void *text)
-{
-    g_string_append_len(text, bytes, (gssize)size);
-    return 0;
-}
-
-static void append_json(GString *text, const json_t *value)
-{
-    json_dump_callback(value, append_text, text,
-                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(13));
-}
-
-bool json_write(const json_t *document, const char *path, GError **error)
-{
-    g_autoptr(GString) text = g_string_new("{");
-    const char *key;
-    json_t *value;
-    json_object_foreach ((json_t *)document, key, value) {
-        g_string_append_printf(text, "%s\n\"%s\": ", text->len > 1 ? "," : "", key);
-        size_t elements = json_array_size(value);
-        for (size_t i = 0; i < elements; i++) {
-            g_string_append(text, i == 0 ? "[\n" : ",\n");
-            append_json(text, json_array_get(value, i));
-        }
-        if (elements > 0)
-            g_string_append(text, "\n]");
-        else
-            append_json(text, value);
-    }
-    g_string_append(text, "\n}\n");
-    return output_write(path, text->str, (gssize)text->len, error);
 }

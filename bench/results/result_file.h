@@ -2,13 +2,10 @@
 #ifndef RESULT_FILE_H
 #define RESULT_FILE_H
 
-#include <jansson.h>
-
 #include "bench/measure/series.h"
+#include "bench/results/json.h"
 
 enum { RESULT_SCHEMA = 1 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 typedef enum {
     RESULTS_FULL,
@@ -18,10 +15,7 @@ typedef enum {
 json_t *results_to_json(const Plan *plan, const GPtrArray *series, const Options *options,
                         ResultDetail detail);
 
-/* A whole number stays one; any other is cut to the digits that mean something. */
-json_t *json_figure(double value);
-
-/* One array element a line, so that git shows a change as one. */
-bool json_write(const json_t *document, const char *path, GError **error);
+/* Reads a result file, and checks that each row says what it is a row of. */
+json_t *results_read(const char *path, GError **error);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "bench/scenario/event_list.h"
 
-enum { SECONDS_MAX = 8 };
+enum { SECONDS_MAX = 8, COARSE_PIECES = 8 };
 
 typedef struct {
     const PoolImage *pool;
@@ -60,6 +60,13 @@ static void remove_spawns(GArray *events, guint first, guint count)
     g_array_remove_range(events, kept, first + count - kept);
 }
 
+static void keep_last_spawn(GArray *events, guint first, guint count)
+{
+    while (count > 0 && g_array_index(events, Event, first + count - 1).kind != EVENT_SPAWN)
+        count--;
+    remove_spawns(events, first, count - (count > 0));
+}
+
 /* Identical events fold into one line. */
 static void make_alike(GArray *events, guint first, guint count)
 {
@@ -102,9 +109,10 @@ void shrink_script(const PoolImage *pool, Script *script, GError **failure)
     if (!adopt(&shrinker, copy_events(&shrinker)))
         return;
     /* Coarse passes first: they turn a bug that needs hundreds of events into runs of one. */
-    sweep(&shrinker, remove_spawns, script->events->len / 8 + 1);
-    sweep(&shrinker, remove_events, script->events->len / 8 + 1);
-    sweep(&shrinker, make_alike, script->events->len / 8 + 1);
+    sweep(&shrinker, remove_spawns, script->events->len / COARSE_PIECES + 1);
+    sweep(&shrinker, keep_last_spawn, script->events->len);
+    sweep(&shrinker, remove_events, script->events->len / COARSE_PIECES + 1);
+    sweep(&shrinker, make_alike, script->events->len / COARSE_PIECES + 1);
     while (sweep(&shrinker, remove_events, 1))
         sweep(&shrinker, make_alike, 1);
 }

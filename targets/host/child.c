@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "targets/support/paths.h"
 #include "targets/support/process.h"
 
 /* One call that takes this long has hung: in CPU time, or by the wall if it is asleep. */
@@ -97,18 +98,21 @@ static bool answers_in_time(const HostChild *child)
     return true;
 }
 
-/* The innermost frame that is in the pool's own code. */
+/* The innermost frame that is not the harness's own. */
 static char *describe_place(const HostChild *child)
 {
     const Image *image = child->pool->image;
-    for (int i = 1; i < MIN(child->shared->crash_depth, CRASH_DEPTH); i++) {
-        /* Frame 0 is the handler, 1 the kernel's return, 2 the instruction; the rest follow calls.
-         */
-        uint64_t address = (uintptr_t)child->shared->crash_stack[i] - (i > 2);
-        if (image_line_at(image, address) != NULL) {
+    int interrupted = 0;
+    for (int i = 0; i < MIN(child->shared->crash_depth, CRASH_DEPTH); i++) {
+        /* Every frame but the interrupted one has the address just after a call. */
+        uint64_t address = (uintptr_t)child->shared->crash_stack[i] - (i != interrupted);
+        const SourceLine *line = image_line_at(image, address);
+        if (line != NULL && !g_str_has_prefix(line->file, data_path("targets/"))) {
             g_autofree char *place = image_describe_code(image, address);
             return g_strconcat(", in ", place, NULL);
         }
+        if (line != NULL && interrupted == 0) /* the handler; the kernel's frame is next */
+            interrupted = i + 2;
     }
     return g_strdup("");
 }

@@ -65,6 +65,9 @@ GPid process_start(const Process *process, int output_fd, int error_fd, const in
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                         (output_fd < 0 ? G_SPAWN_STDOUT_TO_DEV_NULL : 0) |
                         (error_fd < 0 ? G_SPAWN_STDERR_TO_DEV_NULL : 0);
+    /* GLib would close a descriptor that is passed as itself. Left out, it is inherited. */
+    output_fd = output_fd == STDOUT_FILENO ? -1 : output_fd;
+    error_fd = error_fd == STDERR_FILENO ? -1 : error_fd;
     GPid pid = 0;
     g_autoptr(GError) cause = NULL;
     g_mutex_lock(&children_lock);

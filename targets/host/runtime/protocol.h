@@ -6,7 +6,7 @@
 
 #include "targets/replay/replay.h"
 
-enum { SOCKET_FD = 3, SHARED_FD = 4, CRASH_DEPTH = 16 };
+enum { SOCKET_FD = 3, SHARED_FD = 4, CRASH_DEPTH = 32 };
 
 typedef enum {
     REQUEST_CHECK, /* replay_events */

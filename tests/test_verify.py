@@ -1,0 +1,75 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from broken_pools import ARRAY, ASM_68000, ASM_Z80, BUGS, edited
+from conftest import ROOT
+
+DEFAULT_FORMATS = {"x68000": "16.16", "host": "16.16", "msx": "8.8"}
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_a_broken_pool_is_caught_shrunk_and_replayed(bench, name):
+    bug = BUGS[name]
+    pool = bench.write(name + Path(bug.base).suffix, edited(bug.base, bug.old, bug.new))
+    report = bench("verify", "--pool", pool.name, "--machine", bug.machine,
+                   "--format", DEFAULT_FORMATS[bug.machine], code=1).stdout
+
+    assert re.search(bug.says, report), report
+    assert re.search(r"frame \d+: pool_", report)
+    assert len(re.findall(r"^    (pool_|// and)", report, re.M)) <= bug.lines, report
+
+    replay = shlex.split(re.search("To replay it: bulletbench (.*)", report)[1])
+    assert re.search(bug.says, bench(*replay, code=1).stdout)
+    right_pool = [ROOT / bug.base if word == pool.name else word for word in replay]
+    assert "1 right, 0 wrong" in bench(*right_pool).stdout
+
+
+@pytest.mark.parametrize("machine", ["x68000", "host", "msx"])
+def test_every_built_in_pool_is_right(fast_bench, machine):
+    formats = ["--format", "8.8"] if machine == "msx" else []
+    report = fast_bench("verify", "--machine", machine, *formats).stdout
+    assert int(re.search(r"(\d+) right, 0 wrong", report)[1]) >= 9
+
+
+@pytest.mark.parametrize("capacity, seed", [(1, 2), (7, 3)])
+def test_small_pools_are_right_in_a_field_that_is_not_square(fast_bench, capacity, seed):
+    machines = []
+    for like in ("megadrive", "msx", "host"):
+        profile = f"[machine]\nlike = {like}\nfield_max_x = 239\nfield_max_y = 100\n"
+        machines += ["--machine", fast_bench.write(f"narrow-{like}.ini", profile)]
+    report = fast_bench("verify", *machines, "--capacity", capacity, "--seed", seed,
+                        "--format", "8.8").stdout
+    assert int(re.search(r"(\d+) right, 0 wrong", report)[1]) >= 25
+
+
+def test_a_new_pool_is_right_everywhere_and_is_not_overwritten(fast_bench):
+    fast_bench("new", "mine")
+    assert "7 right, 0 wrong" in fast_bench("verify", "--pool", "mine.c").stdout
+    fast_bench.write("mine.c", "my work")
+    assert "already exists" in fast_bench("new", "mine.c", code=2).stderr
+    assert (fast_bench.folder / "mine.c").read_text() == "my work"
+
+
+@pytest.mark.parametrize("pool, machine", [(ASM_68000, "x68000"), (ASM_Z80, "msx")])
+def test_assembly_is_checked_on_its_own_cpu_and_format(fast_bench, pool, machine):
+    report = fast_bench("verify", "--pool", ROOT / pool).stdout
+    assert re.search(rf"{machine} +{DEFAULT_FORMATS[machine]} .* ok", report)
+    assert "1 right, 0 wrong" in report
+
+
+def test_a_declared_rounding_is_followed(bench):
+    text = (ROOT / ARRAY).read_text().replace("FIXED_TO_PIXEL", "DIVIDED")
+    bench.write("divides.c", "// pool-rounding: toward-zero\n#define DIVIDED(p) ((p) / FIXED_ONE)\n"
+                + text)
+    bench("verify", "--pool", "divides.c", "--machine", "x68000", "--format", "16.16")
+
+
+def test_a_saved_failure_also_fails_run(bench):
+    bench.write("edge.c", edited(ARRAY, "x > FIELD_MAX_X", "x >= FIELD_MAX_X"))
+    bench("verify", "--pool", "edge.c", "--machine", "x68000", "--out", "saved", code=1)
+    document = bench.results("--pool", "edge.c", "--scenario", "saved/edge.failure.ini", code=1)
+    assert document["results"] == []
+    assert "expected (x 272" in document["failures"][0]["reason"]
