@@ -17,11 +17,15 @@
  */
 #include "pool_config.h"
 
-#if FIXED_SHIFT != 16 && FIXED_SHIFT != 0
+#if FIXED_SHIFT == 16
+#define VELOCITY_SHIFT 3        /* log2 of sizeof(Velocity) */
+#elif FIXED_SHIFT == 0
+#define VELOCITY_SHIFT 2
+#else
 #error "this pool needs FIXED_SHIFT 16 or 0"
 #endif
 
-#define BATCHES 6
+#define BATCHES 6               /* not a setting: it is what a 32-byte slot holds */
 #define BATCH_CAPACITY ((POOL_CAPACITY + BATCHES - 1) / BATCHES)
 /* Pixels a frame, on either axis. Only pool_hit counts on it. */
 #define SPEED_LIMIT 16
@@ -32,6 +36,7 @@
 #define FRACTIONS 4             /* of x and y */
 #define VELOCITY 8              /* x and y, both 16.16 */
 #define PATH 16
+#define PLAN_AFTER_FIRST PATH, PATH+4, PATH+8, PATH+12, PIXEL
 #define SLOT_SHIFT 5
 #define SLOT (1 << SLOT_SHIFT)
 
@@ -80,7 +85,7 @@ function pool_init
 1:      move.l  %a1, OLDER(%a0)
         lea     SLOTS(%a0), %a1
         move.l  %a1, PLANNED_END(%a0)
-        move.l  #copy_none, COPIER(%a0)
+        move.l  #move_loose, COPIER(%a0)
         clr.l   PLANNED(%a0)            /* and LOOSE */
         move.l  %a0, %a1
         lea     BATCH(%a0), %a0
@@ -91,7 +96,10 @@ end_function pool_init
 /* The batches take spawns in turn, which keeps them level, and so the frames' costs too. */
 function pool_spawn
         subq.w  #1, room
-        bcs     .Lfull
+        bcc.s   .Lhas_room
+        clr.w   room
+        rts
+.Lhas_room:
         move.l  spawn_batch, %a0
 1:      move.l  OLDER(%a0), %a0
         move.w  PLANNED(%a0), %d0
@@ -114,7 +122,7 @@ function pool_spawn
 
         lsl.w   #6, %d1
         move.b  BYTE_ARGUMENT(4), %d1   /* 256 * type + angle */
-        lsl.w   #(FIXED_SHIFT / 16) + 2, %d1
+        lsl.w   #VELOCITY_SHIFT, %d1
         lea     bullet_velocity, %a1
         add.w   %d1, %a1
         move.w  WORD_ARGUMENT(1), %d0
@@ -148,9 +156,6 @@ function pool_spawn
         bls.s   2f
 1:      move.w  #0x8000, PIXEL - PATH(%a0)
 2:      rts
-
-.Lfull: clr.w   room
-        rts
 end_function pool_spawn
 
 /* Registers throughout a move:
@@ -185,32 +190,23 @@ end_function pool_spawn
         lea     (%a0, %d0.w), %a2
         .endm
 
-        .macro  move_loose_if_any
-        move.w  LOOSE(%a6), %d7
-        beq.s   1f
-        bsr     move_loose
-1:
-        .endm
-
 function pool_move
         movem.l %d2-%d7/%a2-%a6, -(%sp)
         move.l  sprite_next, %a4
         move.w  #FIELD_MAX_X, %a3
         move.w  #FIELD_MAX_Y, %a5
         move.l  due_batch, %a6
-        bsr     plan
-        move_loose_if_any
+        bsr.s   plan                            /* then move_loose */
 
         /* Each older batch is one pixel further along its plan. */
-        .irp    pixel, PATH, PATH+4, PATH+8, PATH+12, PIXEL
+        .irp    pixel, PLAN_AFTER_FIRST
         move.l  OLDER(%a6), %a6
         movem.l PLANNED_END(%a6), %a0/%a2       /* and COPIER */
         lea     LOOKS(%a6), %a1
         .if     \pixel
         lea     \pixel(%a0), %a0
         .endif
-        jsr     (%a2)
-        move_loose_if_any
+        jsr     (%a2)                           /* copy_planned, then move_loose */
         .endr
 
         move.l  %a6, due_batch
@@ -220,7 +216,7 @@ function pool_move
 end_function pool_move
 
 /* Plans every bullet of the batch that stays six more frames, and queues its sprite. The rest
- * become loose, and have not moved yet. Leaves a1 at their first look. */
+ * become loose, and have not moved yet. */
 function plan
         lea     SLOTS(%a6), %a0
         lea     LOOKS(%a6), %a1
@@ -253,10 +249,10 @@ function plan
         move.l  %a0, PLANNED_END(%a6)
         move.w  PLANNED(%a6), %d0
         mulu.w  #COPY_BYTES, %d0
-        lea     copy_none(%pc), %a2
+        lea     move_loose(%pc), %a2
         sub.w   %d0, %a2
         move.l  %a2, COPIER(%a6)
-        rts
+        bra     move_loose
 
 /* Takes the sprite back, and swaps the bullet with the last one that is still to be planned. */
 .Lleaves:
@@ -280,8 +276,23 @@ function plan
         bra     .Lplan_one
 end_function plan
 
-/* Steps the batch's d7 loose bullets, whose looks start at a1. */
+/* Queues the planned bullets' sprites. Entered as many copies from its end as there are
+ * bullets, with a0 at this frame's pixel in the slot after their last. Runs on into move_loose. */
+function copy_planned
+        .set    .Lbefore, BATCH_CAPACITY
+        .rept   BATCH_CAPACITY
+        move.l  -SLOT * .Lbefore(%a0), (%a4)+
+        move.l  (%a1)+, (%a4)+
+        .set    .Lbefore, .Lbefore - 1
+        .endr
+end_function copy_planned
+
+/* Steps the batch's loose bullets, whose looks start at a1. */
 function move_loose
+        move.w  LOOSE(%a6), %d7
+        bne.s   .Lsome_loose
+        rts
+.Lsome_loose:
         move.l  PLANNED_END(%a6), %a0
         subq.w  #1, %d7
 1:      movem.w (%a0), BULLET
@@ -309,50 +320,19 @@ function move_loose
 3:      rts
 end_function move_loose
 
-/* Queues the planned bullets' sprites. Entered as many copies from its end as there are
- * bullets, with a0 at this frame's pixel in the slot after their last. */
-function copy_planned
-        .set    .Lbefore, BATCH_CAPACITY
-        .rept   BATCH_CAPACITY
-        move.l  -SLOT * .Lbefore(%a0), (%a4)+
-        move.l  (%a1)+, (%a4)+
-        .set    .Lbefore, .Lbefore - 1
-        .endr
-copy_none:
-        rts
-end_function copy_planned
-
 /* Registers throughout a hit:
  *
- *     d2, d3  the box's left, and right - left    d6  where a planned slot has this frame's pixel
- *     d4, d5  its top, and bottom - top           d7  bullets left
- *     a0      a pixel's y                         a6  batch
+ *     d2, d3  the box's left, and right - left    a0  a pixel's y     d7  bullets left
+ *     d4, d5  its top, and bottom - top           a6  batch           d6  hits
  */
-
-/* Cuts one axis of the box down to the field, so that its size cannot overflow. */
-        .macro  clip low, high, field_max
-        tst.w   \low
-        bpl.s   1f
-        moveq   #0, \low
-1:      cmp.w   #\field_max, \high
-        ble.s   2f
-        move.w  #\field_max, \high
-2:      cmp.w   \low, \high
-        blt     .Lcount_hits
-        sub.w   \low, \high
-        .endm
-
-        .macro  grow_box by
-        sub.w   #\by, %d2
-        add.w   #2 * \by, %d3
-        sub.w   #\by, %d4
-        add.w   #2 * \by, %d5
-        .endm
+#define BOX (4 + 4 * 8)         /* the argument, above the saved registers */
+#define LEFT 0
+#define RIGHT 4
 
 /* Calls `found` for each of the d7 slots before a0 whose pixel is in the box. It goes backwards,
  * so a bullet that fills a freed slot has been tested already. */
         .macro  scan found
-        bra.s   2f
+        subq.w  #1, %d7
 1:      lea     -SLOT(%a0), %a0
         move.w  (%a0), %d0
         sub.w   %d4, %d0
@@ -362,71 +342,78 @@ end_function copy_planned
         move.w  -2(%a0), %d0
         sub.w   %d2, %d0
         cmp.w   %d3, %d0
-        bhi.s   2f
+        dbls    %d7, 1b
+        bhi.s   3f
         bsr     \found
-2:      dbra    %d7, 1b
+        dbra    %d7, 1b
 3:
         .endm
 
         .macro  scan_loose
         move.w  LOOSE(%a6), %d7
-        beq.s   4f
+        beq.s   3f
         move.w  %d7, %d0
         lsl.w   #SLOT_SHIFT, %d0
         move.l  PLANNED_END(%a6), %a0
         lea     PIXEL + 2(%a0, %d0.w), %a0
         scan    free_loose
-4:
         .endm
 
-        .macro  scan_planned found
+        .macro  scan_planned pixel, found
         move.w  PLANNED(%a6), %d7
+        beq.s   3f
         move.l  PLANNED_END(%a6), %a0
-        lea     2(%a0, %d6.w), %a0
+        lea     \pixel + 2(%a0), %a0
         scan    \found
         .endm
 
+        .macro  grow low, size
+        sub.w   #SPEED_LIMIT, \low
+        add.w   #2 * SPEED_LIMIT, \size
+        bcc.s   1f
+        moveq   #-1, \size
+1:
+        .endm
+
 function pool_hit
-        move.l  4(%sp), %a0
         movem.l %d2-%d7/%a2/%a6, -(%sp)
-        move.w  room, -(%sp)
+        moveq   #0, %d6
+        move.l  BOX(%sp), %a0
         move.w  (%a0)+, %d2
         move.w  (%a0)+, %d4
         move.w  (%a0)+, %d3
         move.w  (%a0), %d5
-        clip    %d2, %d3, FIELD_MAX_X
-        clip    %d4, %d5, FIELD_MAX_Y
+        sub.w   %d2, %d3
+        blt     .Lscanned
+        sub.w   %d4, %d5
+        blt     .Lscanned
 
-        /* From the due batch, the ring leads to the one just planned. That one kept no pixel for
-         * this frame, so look for next frame's near the box. */
         move.l  due_batch, %a6
+        move.l  OLDER(%a6), %a6         /* round the ring: the batch just planned */
+        .irp    pixel, PLAN_AFTER_FIRST
         move.l  OLDER(%a6), %a6
         scan_loose
-        moveq   #PATH, %d6
-        grow_box SPEED_LIMIT
-        scan_planned free_if_inside_now
-        grow_box -SPEED_LIMIT
+        scan_planned \pixel, free_planned
+        .endr
 
-.Lolder_batch:
+        /* That batch kept no pixel for this frame, so look near the box for the next frame's. */
         move.l  OLDER(%a6), %a6
         scan_loose
-        scan_planned free_planned
-        addq.w  #4, %d6
-        and.w   #SLOT - 1, %d6          /* after the path comes PIXEL */
-        cmp.w   #PIXEL + 4, %d6
-        bne.s   .Lolder_batch
-
-.Lcount_hits:
-        moveq   #0, %d0
-        move.w  room, %d0
-        sub.w   (%sp)+, %d0
+        grow    %d2, %d3
+        grow    %d4, %d5
+        scan_planned PATH, free_if_inside_now
+        add.w   %d6, room
+.Lscanned:
+        move.l  %d6, %d0
         movem.l (%sp)+, %d2-%d7/%a2/%a6
         rts
 end_function pool_hit
 
-/* Takes one axis five steps back from the plan's end, and tests it against the box as it was
- * before it grew. */
-        .macro  test_rewound axis, low, size
+/* Takes one axis five steps back from the plan's end, and tests it against the caller's box. */
+function free_if_inside_now
+        lea     -PATH - 2(%a0), %a1
+        move.l  4 + BOX(%sp), %a2
+        .irp    axis, 1, 0
         move.l  PIXEL + 2 * \axis(%a1), %d0
         move.w  FRACTIONS + 2 * \axis(%a1), %d0
         move.l  VELOCITY + 4 * \axis(%a1), %d1
@@ -434,26 +421,18 @@ end_function pool_hit
         lsl.l   #2, %d1
         sub.l   %d1, %d0
         swap    %d0
-        sub.w   \low, %d0
-        moveq   #SPEED_LIMIT, %d1
-        cmp.w   %d1, %d0
+        cmp.w   LEFT + 2 * \axis(%a2), %d0
         blt.s   1f
-        add.w   %d1, %d0
-        cmp.w   \size, %d0
+        cmp.w   RIGHT + 2 * \axis(%a2), %d0
         bgt.s   1f
-        .endm
-
-function free_if_inside_now
-        lea     -PATH - 2(%a0), %a1
-        test_rewound 1, %d4, %d5
-        test_rewound 0, %d2, %d3
+        .endr
         bra.s   free_planned
 1:      rts
 end_function free_if_inside_now
 
 /* The last planned bullet fills slot d7, and the last loose one fills the slot that it left. */
 function free_planned
-        addq.w  #1, room
+        addq.w  #1, %d6
         subq.w  #1, PLANNED(%a6)
         addq.l  #COPY_BYTES, COPIER(%a6)
         moveq   #SLOT, %d0
@@ -473,7 +452,7 @@ end_function free_planned
 
 /* The last loose bullet fills loose slot d7. */
 function free_loose
-        addq.w  #1, room
+        addq.w  #1, %d6
         subq.w  #1, LOOSE(%a6)
         move.w  PLANNED(%a6), %d0
         move.w  %d0, %d1
