@@ -36,7 +36,7 @@
 #define FRACTIONS 4             /* of x and y */
 #define VELOCITY 8              /* x and y, both 16.16 */
 #define PATH 16
-#define PLAN_AFTER_FIRST PATH, PATH+4, PATH+8, PATH+12, PIXEL
+#define PLAN_AFTER_FIRST PATH, PATH+4, PATH+8, PATH+12, PIXEL   /* pixels 2 to 6 */
 #define SLOT_SHIFT 5
 #define SLOT (1 << SLOT_SHIFT)
 
@@ -326,7 +326,7 @@ end_function move_loose
  *     d4, d5  its top, and bottom - top           a6  batch           d6  hits
  */
 #define BOX (4 + 4 * 8)         /* the argument, above the saved registers */
-#define LEFT 0
+#define LEFT 0                  /* top and bottom are each 2 further on */
 #define RIGHT 4
 
 /* Calls `found` for each of the d7 slots before a0 whose pixel is in the box. It goes backwards,
@@ -349,6 +349,7 @@ end_function move_loose
 3:
         .endm
 
+/* These two skip to the scan's last label when there is nothing to scan. */
         .macro  scan_loose
         move.w  LOOSE(%a6), %d7
         beq.s   3f
@@ -367,6 +368,7 @@ end_function move_loose
         scan    \found
         .endm
 
+/* Widens one axis of the box by a frame's flight each way. A size that overflows takes all. */
         .macro  grow low, size
         sub.w   #SPEED_LIMIT, \low
         add.w   #2 * SPEED_LIMIT, \size
