@@ -70,6 +70,21 @@ uint32_t guest_heap_used(const Guest *guest)
     return 0;
 }
 
+uint64_t guest_read_number(const Guest *guest, uint32_t address, int size)
+{
+    uint8_t bytes[sizeof(uint64_t)];
+    guest_read(guest, address, bytes, size);
+    uint64_t number = 0;
+    for (int i = 0; i < size; i++)
+        number = number << 8 | bytes[guest->image->machine->target->big_endian ? i : size - 1 - i];
+    return number;
+}
+
+uint32_t guest_read_pointer(const Guest *guest, uint32_t address)
+{
+    return guest_read_number(guest, address, guest->image->machine->target->pointer_bytes);
+}
+
 static char *describe_access(const Image *image, const Fault *fault)
 {
     const char *verb = fault->kind == FAULT_WRITE ? "write to" : "read of";
@@ -108,10 +123,20 @@ static char *describe_cause(const Guest *guest, const Fault *fault)
 
 bool guest_call(Guest *guest, uint32_t entry, CallResult *result, GError **error)
 {
-    Call call = {entry, guest->image->stack, guest->cycle_limit, guest->observer};
+    Call call = {entry, guest->image->stack, guest->cycle_limit, guest->observer, guest->inputs};
+    if (call.inputs != NULL) {
+        call.stack.end -= call.inputs->stacked_bytes;
+        guest_write(guest, call.stack.end, call.inputs->stacked, call.inputs->stacked_bytes);
+    }
+    if (call.observer.on_call != NULL)
+        call.observer.on_call(call.observer.context, guest);
     Fault fault;
     if (guest->emulator->call(guest->cpu, &call, result, &fault))
         return true;
+    if (fault.kind == FAULT_CONVENTION && guest->tolerates_breaches) {
+        result->breach = fault.cause;
+        return true;
+    }
     g_autofree char *cause = describe_cause(guest, &fault);
     if (fault.kind == FAULT_CONVENTION)
         return fail_as(error, ERROR_WRONG_CODE, "%s", cause);

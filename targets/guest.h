@@ -18,22 +18,48 @@ typedef struct {
     uint32_t next_pc, next_sp;
 } Step;
 
+typedef struct Guest Guest;
+
 typedef struct {
     void (*on_step)(void *context, const Step *step); /* NULL to run at full speed */
     void *context;
+    void (*on_call)(void *context, const Guest *guest); /* before each call; may be NULL */
 } Observer;
+
+enum { STACKED_BYTES_MAX = 64, REGISTER_COUNT_MAX = 16 };
+
+/* Registers are numbered d0 to d7 and then a0 to a6 on the 68000, and like this on the Z80. */
+enum { Z80_AF, Z80_BC, Z80_DE, Z80_HL, Z80_IX, Z80_IY };
+
+/* What a function finds on entry. */
+typedef struct {
+    uint8_t stacked[STACKED_BYTES_MAX]; /* just above the return address */
+    uint32_t stacked_bytes;
+    struct {
+        uint32_t bits, mask; /* outside the mask, a register holds junk */
+    } registers[REGISTER_COUNT_MAX];
+} Inputs;
+
+static inline uint32_t input_register(const Inputs *inputs, size_t number, uint32_t junk)
+{
+    return inputs == NULL
+               ? junk
+               : (junk & ~inputs->registers[number].mask) | inputs->registers[number].bits;
+}
 
 typedef struct {
     uint32_t entry;
-    Range stack;
+    Range stack; /* it ends where the stacked inputs begin */
     uint64_t cycle_limit;
     Observer observer;
+    const Inputs *inputs; /* may be NULL */
 } Call;
 
 typedef struct {
     uint64_t cycles;    /* from the first instruction through the return */
     uint32_t value;     /* d0; on the Z80, HL then DE */
     uint8_t byte_value; /* where a one-byte result is: d0 or A */
+    const char *breach; /* how it broke the calling convention, or NULL */
 } CallResult;
 
 typedef enum {
@@ -62,25 +88,31 @@ typedef struct {
     bool (*call)(void *cpu, const Call *call, CallResult *result, Fault *fault);
 } Emulator;
 
-typedef struct {
+struct Guest {
     const Image *image;
     const Emulator *emulator;
     void *cpu;
     uint64_t cycle_limit; /* of one call */
     Observer observer;
-} Guest;
+    const Inputs *inputs;    /* of each call; NULL for none */
+    bool tolerates_breaches; /* of the calling convention */
+};
 
 /* Loads the image and runs its start-up code. */
 Guest *guest_new(const Image *image, GError **error);
 void guest_free(Guest *guest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Guest, guest_free)
 
-/* Calls a function that takes no arguments. A fault, or a return that breaks the calling
+/* Calls a function. A fault, or a return that breaks the calling
  * convention, is an ERROR_WRONG_CODE that gives the cause and the place. */
 bool guest_call(Guest *guest, uint32_t entry, CallResult *result, GError **error);
 
 /* How far into the heap anything has been written. */
 uint32_t guest_heap_used(const Guest *guest);
+
+/* An unsigned number of up to 8 bytes, in the CPU's byte order. */
+uint64_t guest_read_number(const Guest *guest, uint32_t address, int size);
+uint32_t guest_read_pointer(const Guest *guest, uint32_t address);
 
 /* The harness's own access, whatever the permissions. */
 static inline void guest_write(Guest *guest, uint32_t address, const void *bytes, size_t size)

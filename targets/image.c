@@ -24,6 +24,7 @@ Image *image_new(const Machine *machine)
                      .objects = g_ptr_array_new(),
                      .link_flags = arguments_new(),
                      .symbols = g_array_new(FALSE, FALSE, sizeof(Symbol)),
+                     .labels = g_array_new(FALSE, FALSE, sizeof(Symbol)),
                      .lines = g_array_new(FALSE, FALSE, sizeof(SourceLine)),
                      .segments = g_array_new(FALSE, FALSE, sizeof(Segment))};
     g_array_set_clear_func(image->segments, clear_segment);
@@ -35,6 +36,7 @@ void image_free(Image *image)
     g_ptr_array_unref(image->objects);
     g_ptr_array_unref(image->link_flags);
     g_array_unref(image->symbols);
+    g_array_unref(image->labels);
     g_array_unref(image->lines);
     g_array_unref(image->segments);
     g_free(image);
@@ -44,6 +46,12 @@ void image_add_symbol(Image *image, const char *name, uint64_t address, uint32_t
 {
     Symbol symbol = {g_intern_string(name), address, size, is_code};
     g_array_append_val(image->symbols, symbol);
+}
+
+void image_add_label(Image *image, const char *name, uint64_t address)
+{
+    Symbol label = {g_intern_string(name), address, 0, true};
+    g_array_append_val(image->labels, label);
 }
 
 void image_add_line(Image *image, uint64_t address, const char *file, int line)
@@ -78,6 +86,7 @@ static int compare_lines(gconstpointer first, gconstpointer second)
 void image_sort(Image *image)
 {
     g_array_sort(image->symbols, compare_symbols);
+    g_array_sort(image->labels, compare_symbols);
     g_array_sort(image->lines, compare_lines);
     /* A label with no size of its own reaches to the next. */
     Symbol *symbols = (Symbol *)image->symbols->data;
@@ -87,14 +96,24 @@ void image_sort(Image *image)
     }
 }
 
-const Symbol *image_symbol(const Image *image, const char *name)
+static const Symbol *find_named(const GArray *symbols, const char *name)
 {
-    for (guint i = 0; i < image->symbols->len; i++) {
-        const Symbol *symbol = &g_array_index(image->symbols, Symbol, i);
+    for (guint i = 0; i < symbols->len; i++) {
+        const Symbol *symbol = &g_array_index(symbols, Symbol, i);
         if (strcmp(symbol->name, name) == 0)
             return symbol;
     }
     return NULL;
+}
+
+const Symbol *image_symbol(const Image *image, const char *name)
+{
+    return find_named(image->symbols, name);
+}
+
+const Symbol *image_label(const Image *image, const char *name)
+{
+    return find_named(image->labels, name);
 }
 
 uint64_t image_address(const Image *image, const char *name)
@@ -125,6 +144,17 @@ const Symbol *image_symbol_at(const Image *image, uint64_t address)
     return symbol != NULL && address - symbol->address < symbol->size ? symbol : NULL;
 }
 
+static const Symbol *label_before(const Image *image, uint64_t address)
+{
+    return last_at_or_before(image->labels, offsetof(Symbol, address), address);
+}
+
+const Symbol *image_label_exactly_at(const Image *image, uint64_t address)
+{
+    const Symbol *label = label_before(image, address);
+    return label != NULL && label->address == address ? label : NULL;
+}
+
 const SourceLine *image_line_at(const Image *image, uint64_t address)
 {
     const SourceLine *line =
@@ -136,6 +166,10 @@ char *image_describe_code(const Image *image, uint64_t address)
 {
     const Symbol *function = image_symbol_at(image, address);
     const SourceLine *line = image_line_at(image, address);
+    if (function == NULL && line != NULL)
+        function = label_before(image, address);
+    if (function == NULL && line != NULL)
+        return g_strdup_printf("%s:%d", path_for_display(line->file), line->line);
     if (function == NULL)
         return g_strdup_printf("code at 0x%" PRIx64, address);
     if (line == NULL)

@@ -45,6 +45,7 @@ typedef struct Image {
     const char *folder;             /* in the cache */
     const char *path;               /* the ELF file, or on the Z80 the 64 KB of memory */
     GArray *symbols;                /* of Symbol, by address */
+    GArray *labels;                 /* of Symbol, by address: assembly's local code labels */
     GArray *lines;                  /* of SourceLine, by address */
     uint32_t code_bytes, ram_bytes; /* of the subjects alone */
 
@@ -64,6 +65,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
 /* For a target's loader. The strings are copied. */
 void image_add_symbol(Image *image, const char *name, uint64_t address, uint32_t size,
                       bool is_code);
+void image_add_label(Image *image, const char *name, uint64_t address);
 void image_add_line(Image *image, uint64_t address, const char *file, int line);
 void image_add_segment(Image *image, uint32_t address, const void *bytes, size_t size);
 void image_sort(Image *image);
@@ -71,6 +73,8 @@ void image_sort(Image *image);
 /* These give NULL if there is none. */
 const Symbol *image_symbol(const Image *image, const char *name);
 const Symbol *image_symbol_at(const Image *image, uint64_t address);
+const Symbol *image_label(const Image *image, const char *name);
+const Symbol *image_label_exactly_at(const Image *image, uint64_t address);
 const SourceLine *image_line_at(const Image *image, uint64_t address);
 
 /* The address of a symbol that must be there. */

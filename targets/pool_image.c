@@ -73,6 +73,7 @@ PoolPort pool_image_port(const PoolImage *pool)
 
 typedef struct {
     Guest *guest;
+    const PoolRun *run;
     uint32_t entries[EVENT_KINDS];
     uint64_t glue_cycles;
     GError **error;
@@ -81,6 +82,9 @@ typedef struct {
 static bool call_emulated(void *context, EventKind kind, double *cost, uint16_t *value)
 {
     EmulatedPool *pool = context;
+    const PoolRun *run = pool->run;
+    bool observed = run->observed == NULL || run->observed[*run->replay.done];
+    pool->guest->observer = observed ? run->observer : (Observer){0};
     CallResult result;
     if (!guest_call(pool->guest, pool->entries[kind], &result, pool->error))
         return false;
@@ -111,8 +115,8 @@ static bool run_emulated(const PoolImage *pool, PoolRun *run, GError **error)
     /* Room for slow code that compares every bullet with every other. */
     uint64_t capacity = pool->build.settings.capacity;
     guest->cycle_limit = 10000000 + 200 * capacity * capacity;
-    guest->observer = run->observer;
-    EmulatedPool emulated = {.guest = guest, .glue_cycles = glue.cycles, .error = error};
+    EmulatedPool emulated = {
+        .guest = guest, .run = run, .glue_cycles = glue.cycles, .error = error};
     for (int kind = 0; kind < EVENT_KINDS; kind++)
         emulated.entries[kind] = image_address(pool->image, entry_names[kind]);
     PoolPort port = pool_image_port(pool);

@@ -27,8 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PoolImage, pool_image_free)
 
 typedef struct {
     Replay replay;
-    Observer observer;  /* emulated CPUs: sees every instruction of the events' calls */
-    uint32_t heap_used; /* set by the run, in bytes */
+    Observer observer;    /* emulated CPUs: sees every instruction of the events' calls */
+    const bool *observed; /* for each event, whether the observer sees it; NULL for all */
+    uint32_t heap_used;   /* set by the run, in bytes */
 } PoolRun;
 
 /* Plays the events to a fresh copy of the pool. On an emulated CPU the outcomes have exact

@@ -78,8 +78,9 @@ static void add_symbol(const char *name, const GElf_Sym *symbol, const GElf_Shdr
     /* A label inside an assembly routine would hide the routine's own name. */
     if (is_code && GELF_ST_TYPE(symbol->st_info) == STT_NOTYPE &&
         GELF_ST_BIND(symbol->st_info) == STB_LOCAL)
-        return;
-    image_add_symbol(image, name, symbol->st_value, symbol->st_size, is_code);
+        image_add_label(image, name, symbol->st_value);
+    else
+        image_add_symbol(image, name, symbol->st_value, symbol->st_size, is_code);
 }
 
 static void add_lines(Image *image, Dwarf *dwarf)

@@ -92,8 +92,8 @@ static bool call_function(void *cpu, const Call *call, CallResult *result, Fault
     /* Junk, different in each half of each register, and unmapped as an address. */
     M68kRegisters before = {.pc = call->entry, .sr = SUPERVISOR_INTERRUPTS_ON};
     for (uint32_t i = 0; i < 8; i++) {
-        before.d[i] = 0x5AF0D1C2 + 0x01010102 * i;
-        before.a[i] = 0x6BF8A3B4 + 0x01010102 * i;
+        before.d[i] = input_register(call->inputs, i, 0x5AF0D1C2 + 0x01010102 * i);
+        before.a[i] = input_register(call->inputs, 8 + i, 0x6BF8A3B4 + 0x01010102 * i);
     }
     before.a[7] = call->stack.end - 4;
     m68k_write(cpu, before.a[7], &(uint32_t){GUINT32_TO_BE(RETURN_ADDRESS)}, 4);
@@ -107,7 +107,7 @@ static bool call_function(void *cpu, const Call *call, CallResult *result, Fault
                          after.a[7]};
         return false;
     }
-    *result = (CallResult){stop.cycles, after.d[0], after.d[0]};
+    *result = (CallResult){stop.cycles, after.d[0], after.d[0], NULL};
     *fault = (Fault){.kind = FAULT_CONVENTION, .cause = broken_convention(&before, &after)};
     return fault->cause == NULL;
 }

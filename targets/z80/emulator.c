@@ -94,6 +94,21 @@ static void read_bytes(void *cpu, uint32_t address, void *bytes, size_t size)
     memcpy(bytes, ((Z80 *)cpu)->memory + address, size);
 }
 
+static void pass_inputs(Z80EX_CONTEXT *context, const Inputs *inputs)
+{
+    static const Z80_REG_T pairs[] = {[Z80_AF] = regAF, [Z80_BC] = regBC, [Z80_DE] = regDE,
+                                      [Z80_HL] = regHL, [Z80_IX] = regIX, [Z80_IY] = regIY};
+    for (size_t i = 0; inputs != NULL && i < G_N_ELEMENTS(pairs); i++)
+        z80ex_set_reg(context, pairs[i],
+                      input_register(inputs, i, z80ex_get_reg(context, pairs[i])));
+}
+
+/* A callee may remove its own arguments from the stack, or leave that to its caller. */
+static uint32_t highest_stack_pointer(const Call *call)
+{
+    return call->stack.end + (call->inputs != NULL ? call->inputs->stacked_bytes : 0);
+}
+
 static void enter(Z80 *cpu, const Call *call)
 {
     static const Z80_REG_T scratch[] = {regAF,  regBC,  regDE,  regHL, regAF_,
@@ -108,6 +123,7 @@ static void enter(Z80 *cpu, const Call *call)
     z80ex_set_reg(cpu->context, regPC, call->entry);
     z80ex_set_reg(cpu->context, regIFF1, 1);
     z80ex_set_reg(cpu->context, regIFF2, 1);
+    pass_inputs(cpu->context, call->inputs);
     cpu->fetches = 0;
     cpu->stopped = cpu->returned = false;
 }
@@ -133,7 +149,8 @@ static void report_step(Z80 *cpu, const Observer *observer, Step *step, uint64_t
 
 static uint64_t run(Z80 *cpu, const Call *call)
 {
-    const Call local = *call; /* so that the loop need not reload it after each step */
+    Call local = *call; /* so that the loop need not reload it after each step */
+    local.stack.end = highest_stack_pointer(call);
     uint64_t states = 0, reported = 0;
     Step step = {.next_pc = call->entry};
     while (states <= local.cycle_limit) {
@@ -152,9 +169,10 @@ static uint64_t run(Z80 *cpu, const Call *call)
 
 static const char *broken_convention(Z80EX_CONTEXT *context, const Call *call)
 {
-    if (z80ex_get_reg(context, regIX) != IX_AT_ENTRY)
+    if (z80ex_get_reg(context, regIX) != input_register(call->inputs, Z80_IX, IX_AT_ENTRY))
         return "it changed IX, which a function must preserve";
-    if (z80ex_get_reg(context, regSP) != call->stack.end)
+    uint16_t sp = z80ex_get_reg(context, regSP);
+    if (sp != call->stack.end && sp != highest_stack_pointer(call))
         return "it did not restore the stack pointer";
     return z80ex_get_reg(context, regIFF1) ? NULL : "it returned with interrupts disabled";
 }
@@ -174,7 +192,7 @@ static bool call_function(void *data, const Call *call, CallResult *result, Faul
     *result = (CallResult){cycles,
                            (uint32_t)z80ex_get_reg(cpu->context, regHL) << 16 |
                                z80ex_get_reg(cpu->context, regDE),
-                           z80ex_get_reg(cpu->context, regAF) >> 8};
+                           z80ex_get_reg(cpu->context, regAF) >> 8, NULL};
     *fault = (Fault){.kind = FAULT_CONVENTION, .cause = broken_convention(cpu->context, call)};
     return fault->cause == NULL;
 }

@@ -104,6 +104,28 @@ static void add_symbol(Image *image, const char *symbol, uint32_t address)
     }
 }
 
+/* Local labels do not reach the linker. But one that only other labels and comments part from
+ * an instruction has the address of that instruction's line. */
+static void add_labels(Image *image, const char *source)
+{
+    g_auto(GStrv) text = read_lines(source, NULL);
+    int count = text != NULL ? (int)g_strv_length(text) : 0;
+    g_autoptr(GRegex) label = g_regex_new("^\\s*_?([A-Za-z_][\\w.]*):(?!:)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) no_code = g_regex_new("^\\s*([\\w.$]+:+\\s*)*(;|$)", G_REGEX_RAW, 0, NULL);
+    for (guint i = 0; i < image->lines->len; i++) {
+        const SourceLine *line = &g_array_index(image->lines, SourceLine, i);
+        for (int row = line->line - 1; line->file == source && row >= 0 && row < count; row--) {
+            if (row < line->line - 1 && !g_regex_match(no_code, text[row], 0, NULL))
+                break;
+            g_autoptr(GMatchInfo) match = NULL;
+            g_autofree char *name =
+                g_regex_match(label, text[row], 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+            if (name != NULL)
+                image_add_label(image, name, line->address);
+        }
+    }
+}
+
 bool noi_load(Image *image, const char *path, GError **error)
 {
     g_auto(GStrv) lines = read_lines(path, error);
@@ -112,6 +134,11 @@ bool noi_load(Image *image, const char *path, GError **error)
         if (g_strv_length(words) == 3 && strcmp(words[0], "DEF") == 0 &&
             !g_str_has_prefix(words[1], "s__")) /* s__AREA would hide the area's first symbol */
             add_symbol(image, words[1], g_ascii_strtoull(words[2], NULL, 16));
+    }
+    for (guint i = 0; i < image->objects->len; i++) {
+        const Object *object = image->objects->pdata[i];
+        if (object->is_subject && is_assembly(object->source))
+            add_labels(image, object->source);
     }
     return lines != NULL;
 }

@@ -75,12 +75,18 @@ static void write_bytes(void *context, uint64_t address, const void *bytes, size
     memcpy(pointer_to(address), bytes, size);
 }
 
-static void check(void)
+static PoolPort whole_port(void)
 {
     PoolPort port = shared->port;
     port.call = call_checked;
     port.read = read_bytes;
     port.write = write_bytes;
+    return port;
+}
+
+static void check(void)
+{
+    PoolPort port = whole_port();
     heap_at_start = mallinfo2().uordblks;
     replay_events(&port, &(Replay){&shared->tables, shared_events(shared), shared->count,
                                    shared->outcomes, shared->sprites, &shared->done});
@@ -151,6 +157,17 @@ static void time_calls(void)
     }
 }
 
+static void play_for_a_while(void)
+{
+    PoolPort port = whole_port();
+    replay_load_tables(&port, &shared->tables);
+    int64_t end = now(CLOCK_THREAD_CPUTIME_ID) + (int64_t)(shared->play_seconds * 1e9);
+    do {
+        play(pool_entries, 0, shared->count);
+        shared->passes++;
+    } while (now(CLOCK_THREAD_CPUTIME_ID) < end);
+}
+
 static void note_crash(int number)
 {
     shared->crash_depth = backtrace(shared->crash_stack, CRASH_DEPTH);
@@ -185,6 +202,8 @@ int main(void)
         } else if (request == REQUEST_BATCH) {
             shared->batch.pool = time_batch(pool_entries);
             shared->batch.nothing = time_batch(idle_entries);
+        } else if (request == REQUEST_PLAY) {
+            play_for_a_while();
         } else {
             time_calls();
         }

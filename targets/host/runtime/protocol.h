@@ -12,6 +12,7 @@ typedef enum {
     REQUEST_CHECK, /* replay_events */
     REQUEST_BATCH, /* time the measured events as a whole, `repeats` times over */
     REQUEST_CALLS, /* time each event by itself */
+    REQUEST_PLAY,  /* load the tables and play the events for `play_seconds`, for gprof to sample */
 } HostRequest;
 
 /* Each is measured twice: with the pool, and with a function that does nothing in its place. */
@@ -25,6 +26,7 @@ typedef struct {
     size_t count;
     size_t measured_begin, measured_end;
     int repeats;
+    double play_seconds;
 
     volatile size_t done; /* the harness watches this to tell a hang from slow work */
     volatile size_t passes;
