@@ -1,0 +1,212 @@
+#include "bench/profile/views.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "bench/terminal.h"
+#include "targets/support/names.h"
+
+enum { HOT_FUNCTIONS = 12, HOT_LINES = 12, HOT_INSTRUCTIONS = 32, SOURCE_COLUMNS = 56 };
+
+static double percent_of(const Profile *profile, uint64_t cycles)
+{
+    return 100 * (double)cycles / (double)MAX(profile->cycles, 1);
+}
+
+static void add_per_frame(Table *table, const Profile *profile, uint64_t total)
+{
+    double value = profile_per_frame(profile, total);
+    if (value > 0 && value < 0.005)
+        table_add(table, "<0.01");
+    else
+        table_add_number(table, value);
+}
+
+static void add_cycles(Table *table, const Profile *profile, uint64_t cycles)
+{
+    add_per_frame(table, profile, cycles);
+    table_add(table, "%.1f%%", percent_of(profile, cycles));
+}
+
+/* So that the rows shown still add up to the frame. */
+static void add_rest(Table *table, const Profile *profile, uint64_t shown, int blanks_before,
+                     int blanks_after)
+{
+    if (shown == profile->cycles)
+        return;
+    add_cycles(table, profile, profile->cycles - shown);
+    for (int i = 0; i < blanks_before + 1 + blanks_after; i++)
+        table_add(table, "%s", i == blanks_before ? "(the rest)" : "");
+}
+
+static char *list_callers(const Profile *profile, const Function *function)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (guint i = 0; i < profile->sites->len; i++) {
+        const Site *site = profile->sites->pdata[i];
+        for (const GSList *arc = site->arcs; arc != NULL; arc = arc->next) {
+            if (((const Arc *)arc->data)->callee == function &&
+                !g_ptr_array_find(names, site->function->name, NULL))
+                g_ptr_array_add(names, (gpointer)site->function->name);
+        }
+    }
+    return g_strjoinv(", ", (char **)names->pdata);
+}
+
+static void print_functions(const Profile *profile, guint limit)
+{
+    g_autoptr(Table) table = table_new((const char *const[]){
+        ">self", ">share", ">inclusive", ">calls", "function", "called from", NULL});
+    uint64_t shown = 0;
+    for (guint i = 0; i < MIN(limit, profile->functions->len); i++) {
+        const Function *function = profile->functions->pdata[i];
+        g_autofree char *callers = list_callers(profile, function);
+        add_cycles(table, profile, function->self);
+        add_per_frame(table, profile, function->inclusive);
+        add_per_frame(table, profile, function->calls);
+        table_add(table, "%s", function->name);
+        table_add(table, "%s", callers);
+        shown += function->self;
+    }
+    add_rest(table, profile, shown, 2, 1);
+    print_heading("\nBy function");
+    table_print(table);
+}
+
+static void add_place(Table *table, const SourceLine *line)
+{
+    g_autofree char *name = g_path_get_basename(line->file);
+    table_add(table, "%s:%d", name, line->line);
+}
+
+static void add_line(Table *table, const Profile *profile, const Line *line)
+{
+    add_cycles(table, profile, line->cycles);
+    add_per_frame(table, profile, line->count);
+    if (line->first->line == NULL) {
+        table_add(table, "%s", line->first->function->name);
+        table_add(table, "(no source)");
+        return;
+    }
+    add_place(table, line->first->line);
+    bool fits = g_utf8_strlen(line->text, -1) <= SOURCE_COLUMNS;
+    g_autofree char *start = g_utf8_substring(line->text, 0, fits ? -1 : SOURCE_COLUMNS - 3);
+    table_add(table, "%s%s", start, fits ? "" : "...");
+}
+
+static bool is_wanted(const Site *site, ViewOptions options)
+{
+    return options.function == NULL || strcmp(site->function->name, options.function) == 0;
+}
+
+static void print_lines(const Profile *profile, ViewOptions options, guint limit)
+{
+    g_autoptr(Table) table =
+        table_new((const char *const[]){">cycles", ">share", ">runs", "line", "source", NULL});
+    uint64_t shown = 0;
+    for (guint i = 0; i < MIN(limit, profile->lines->len); i++) {
+        const Line *line = profile->lines->pdata[i];
+        if (is_wanted(line->first, options)) {
+            add_line(table, profile, line);
+            shown += line->cycles;
+        }
+    }
+    add_rest(table, profile, shown, 1, 1);
+    print_heading("\nBy source line");
+    table_print(table);
+}
+
+/* The first of the `length` neighbouring instructions that take the most cycles. */
+static guint hottest_stretch(const Profile *profile, guint length)
+{
+    Site *const *sites = (Site *const *)profile->sites->pdata;
+    uint64_t cycles = 0, most = 0;
+    guint best = 0;
+    for (guint i = 0; i < profile->sites->len; i++) {
+        cycles += sites[i]->cycles;
+        cycles -= i >= length ? sites[i - length]->cycles : 0;
+        if (cycles > most) {
+            most = cycles;
+            best = i >= length ? i + 1 - length : 0;
+        }
+    }
+    return best;
+}
+
+static void add_caption(Table *table, const char *caption, const char *suffix)
+{
+    for (int i = 0; i < 4; i++)
+        table_add_blank(table);
+    table_add(table, "%s%s", caption, suffix);
+    table_add_blank(table);
+}
+
+static void add_instruction(Table *table, const Profile *profile, const Site *site,
+                            const Site *before)
+{
+    bool starts = before == NULL || before->function != site->function;
+    if (starts)
+        add_caption(table, site->function->name, ":");
+    else if (before->address + before->size < site->address)
+        add_caption(table, "  ...", "");
+    add_cycles(table, profile, site->cycles);
+    add_per_frame(table, profile, site->count);
+    table_add(table, "%x", site->address);
+    table_add(table, "  %s", site->text);
+    if (site->line != NULL &&
+        (starts || before->line == NULL || before->line->line != site->line->line ||
+         before->line->file != site->line->file))
+        add_place(table, site->line);
+    else
+        table_add_blank(table);
+}
+
+static void print_instructions(const Profile *profile, ViewOptions options, guint limit)
+{
+    g_autoptr(Table) table = table_new((const char *const[]){
+        ">cycles", ">share", ">runs", ">address", "instruction", "line", NULL});
+    guint length = MIN(limit, profile->sites->len), first = hottest_stretch(profile, length);
+    const Site *before = NULL;
+    uint64_t shown = 0;
+    for (guint i = first; i < first + length; i++) {
+        const Site *site = profile->sites->pdata[i];
+        if (is_wanted(site, options)) {
+            add_instruction(table, profile, site, before);
+            shown += site->cycles;
+            before = site;
+        }
+    }
+    add_rest(table, profile, shown, 2, 1);
+    print_heading("\nBy instruction%s",
+                  length < profile->sites->len ? ": the hottest stretch" : "");
+    table_print(table);
+}
+
+static bool check_function(const Profile *profile, const char *name, GError **error)
+{
+    g_autofree const char **names = g_new0(const char *, profile->functions->len + 1);
+    for (guint i = 0; i < profile->functions->len; i++)
+        names[i] = ((const Function *)profile->functions->pdata[i])->name;
+    return g_strv_contains(names, name) || fail_unknown(error, "or unused function", name, names);
+}
+
+bool profile_print(const Profile *profile, const char *title, ViewOptions options, GError **error)
+{
+    if (options.function != NULL && !check_function(profile, options.function, error))
+        return false;
+    double cycles = profile_per_frame(profile, profile->cycles);
+    bool in_full = options.everything || options.function != NULL;
+    print_heading("%s", title);
+    printf("%s cycles a frame, of the %s that the machine has. Figures are means over %" PRIu64
+           " checked frames.\n",
+           format_number(cycles), format_number(machine_cycles_per_frame(profile->image->machine)),
+           profile->frames);
+    print_functions(profile, in_full ? G_MAXUINT : HOT_FUNCTIONS);
+    puts(
+        "  harness_* is the game's side of a call: loading the arguments, the call, the clean-up.");
+    print_lines(profile, options, in_full ? G_MAXUINT : HOT_LINES);
+    print_instructions(profile, options, in_full ? G_MAXUINT : HOT_INSTRUCTIONS);
+    if (!in_full)
+        puts("\n--function NAME shows the whole of one function; --all shows everything.");
+    return true;
+}
