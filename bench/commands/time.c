@@ -1,0 +1,234 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "bench/commands/command.h"
+#include "bench/results/json.h"
+#include "bench/routine/routine.h"
+#include "bench/terminal.h"
+#include "targets/support/files.h"
+#include "targets/support/parallel.h"
+#include "targets/target.h"
+
+#define OPERANDS "FILE FUNCTION [ARGUMENT...]"
+#define SUMMARY "Count the cycles of one call of any C or assembly routine"
+#define EXAMPLE "time aim.c angle_to 40 -25 --machine x68000 --machine msx"
+
+enum { SHARED = OPTION_MACHINE | OPTION_CFLAGS | OPTION_JOBS, SOURCE_LIMIT_MB = 16 };
+
+static char *json_path, *returns, *max_cycles;
+
+static const GOptionEntry entries[] = {
+    {"json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Write the figures; - is standard output",
+     "FILE"},
+    {"returns", 0, 0, G_OPTION_ARG_FILENAME, &returns,
+     "What an assembly routine returns: i8, u8, i16, u16, i32 or u32", "TYPE"},
+    {"max-cycles", 0, 0, G_OPTION_ARG_FILENAME, &max_cycles,
+     "When to call it a runaway: 50000000 by default", "N"},
+    {0},
+};
+
+typedef struct {
+    const Routine *routine;
+    BuildSettings settings;
+    Cost cost;
+    GError *error;
+} Job;
+
+/* The usual parser would take a negative argument for an option. */
+static char **parse_command_line(char **words, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "bulletbench time");
+    g_strv_builder_addv(builder, (const char **)words);
+    g_auto(GStrv) all = g_strv_builder_end(builder);
+    g_set_prgname(all[0]);
+    g_autoptr(GOptionContext) context = g_option_context_new(OPERANDS);
+    g_option_context_set_summary(context, SUMMARY);
+    g_option_context_set_description(
+        context, "An argument is an integer: 12, -3 or 0x40. For assembly it may have a width in\n"
+                 "bits, as in 12:8, or a register, as in d1=12 or hl=0x40.\n\n"
+                 "Example:\n  bulletbench " EXAMPLE "\n");
+    options_register(context, SHARED);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    if (!g_option_context_parse_strv(context, &all, error))
+        return NULL;
+    for (char **word = all + 1; *word != NULL; word++) {
+        if (strcmp(*word, "--") == 0)
+            continue;
+        if ((*word)[0] == '-' && !g_ascii_isdigit((*word)[1])) {
+            (void)fail(error, "Unknown option %s; see \"%s --help\"", *word, all[0]);
+            return NULL;
+        }
+        g_strv_builder_add(builder, *word);
+    }
+    return g_strv_builder_end(builder);
+}
+
+static bool read_operands(char **operands, Routine *routine, GArray *arguments, GError **error)
+{
+    if (g_strv_length(operands) < 2)
+        return fail(error, "usage: bulletbench time " OPERANDS);
+    *routine = (Routine){operands[0], operands[1], .arguments = arguments};
+    for (char **text = operands + 2; *text != NULL; text++) {
+        Argument argument;
+        if (!argument_parse(*text, &argument, error))
+            return false;
+        g_array_append_val(arguments, argument);
+    }
+    double limit = 50e6;
+    g_autofree char *source = text_file_read(routine->source, SOURCE_LIMIT_MB, error);
+    bool valid =
+        source != NULL && (json_path == NULL || output_check(json_path, error)) &&
+        (returns == NULL || integer_type_parse(returns, &routine->returns, error)) &&
+        (max_cycles == NULL || parse_number("--max-cycles", max_cycles, 1, 1e12, &limit, error));
+    routine->cycle_limit = (uint64_t)limit;
+    return valid;
+}
+
+static void run_job(size_t index, void *context)
+{
+    Job *job = &g_array_index((GArray *)context, Job, index);
+    const Machine *machine = job->settings.machine;
+    if (machine->target->emulator == NULL)
+        (void)fail(&job->error, "time counts cycles, which needs an emulated machine, not %s",
+                   machine->name);
+    else if (is_assembly(job->routine->source))
+        time_assembly_routine(job->routine, &job->settings, &job->cost, &job->error);
+    else
+        time_c_routine(job->routine, &job->settings, &job->cost, &job->error);
+    if (error_is(job->error, ERROR_WRONG_CODE))
+        g_prefix_error(&job->error, "%s on %s: ", job->routine->name, machine->name);
+}
+
+static void clear_job(gpointer job)
+{
+    g_clear_error(&((Job *)job)->error);
+}
+
+static GArray *run_jobs(const Routine *routine, const Options *options, GError **error)
+{
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(Job));
+    g_array_set_clear_func(jobs, clear_job);
+    for (guint i = 0; i < options->machines->len; i++) {
+        Job job = {routine, .settings = build_defaults(options->machines->pdata[i])};
+        for (guint j = 0; j < options->cflags->len; j++) {
+            job.settings.cflags = options->cflags->pdata[j];
+            g_array_append_val(jobs, job);
+        }
+    }
+    parallel_for(jobs->len, options->jobs, run_job, jobs);
+    for (guint i = 0; i < jobs->len; i++) {
+        Job *job = &g_array_index(jobs, Job, i);
+        if (job->error != NULL) {
+            g_propagate_error(error, g_steal_pointer(&job->error));
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&jobs);
+}
+
+/* As in a load, the machine's memory overhead is part of it. */
+static double frame_share(const Job *job)
+{
+    const Machine *machine = job->settings.machine;
+    return (double)job->cost.cycles * machine->memory_overhead / machine_cycles_per_frame(machine);
+}
+
+static char *value_text(const Cost *cost)
+{
+    return cost->is_signed ? g_strdup_printf("%" PRId64, (int64_t)cost->value)
+                           : g_strdup_printf("%" PRIu64, cost->value);
+}
+
+static void add_row(Table *table, const Job *job)
+{
+    const Cost *cost = &job->cost;
+    double percent = 100 * frame_share(job);
+    g_autofree char *value = value_text(cost);
+    table_add(table, "%s", job->settings.machine->name);
+    table_add(table, "%s", is_assembly(job->routine->source) ? "" : job->settings.cflags);
+    table_add_number(table, (double)cost->cycles);
+    table_add(table, "%.*f%%", percent < 1 ? 3 : 1, percent);
+    table_add_number(table, cost->bytes);
+    table_add(table, "%s%s%s", cost->value_register != NULL ? cost->value_register : "",
+              cost->value_register != NULL ? " = " : "", cost->has_value ? value : "");
+}
+
+static void print_costs(const Routine *routine, const GArray *jobs)
+{
+    g_autoptr(GString) call = g_string_new(NULL);
+    for (guint i = 0; i < routine->arguments->len; i++)
+        g_string_append_printf(call, "%s%s", i > 0 ? ", " : "",
+                               g_array_index(routine->arguments, Argument, i).text);
+    print_heading("%s(%s), from its first instruction through its return", routine->name,
+                  call->str);
+    g_autoptr(Table) table = table_new((const char *const[]){
+        "machine", "flags", ">cycles", ">of a frame", ">bytes", ">returns", NULL});
+    for (guint i = 0; i < jobs->len; i++)
+        add_row(table, &g_array_index(jobs, Job, i));
+    table_print(table);
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = &g_array_index(jobs, Job, i);
+        if (job->cost.breach != NULL)
+            printf("note: on %s it is timed as it is, but C could not safely call it: %s\n",
+                   job->settings.machine->name, job->cost.breach);
+    }
+}
+
+/* jansson's integers are signed, so the largest unsigned values are written as text. */
+static json_t *value_to_json(const Cost *cost)
+{
+    g_autofree char *text = value_text(cost);
+    if (!cost->has_value)
+        return json_null();
+    return cost->is_signed || cost->value <= INT64_MAX ? json_integer((json_int_t)cost->value)
+                                                       : json_string(text);
+}
+
+static json_t *job_to_json(const Job *job)
+{
+    g_autofree char *name = g_utf8_make_valid(job->routine->name, -1);
+    return json_pack("{s:I, s:s, s:s, s:s, s:i, s:f, s:o, s:s?}", "cycles",
+                     (json_int_t)job->cost.cycles, "function", name, "machine",
+                     job->settings.machine->name, "cflags", job->settings.cflags, "bytes",
+                     (int)job->cost.bytes, "frame_share", frame_share(job), "value",
+                     value_to_json(&job->cost), "note", job->cost.breach);
+}
+
+/* The first result is also at the top level. */
+static bool write_json(const GArray *jobs, GError **error)
+{
+    g_autoptr(json_t) document = job_to_json(&g_array_index(jobs, Job, 0));
+    json_t *results = json_array();
+    for (guint i = 0; i < jobs->len; i++)
+        json_array_append_new(results, job_to_json(&g_array_index(jobs, Job, i)));
+    json_object_set_new(document, "results", results);
+    return json_write(document, json_path, error);
+}
+
+static ExitCode run(const Options *unparsed, GError **error)
+{
+    g_auto(GStrv) operands = parse_command_line(unparsed->operands, error);
+    g_auto(Options) options = {0};
+    g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(Argument));
+    Routine routine;
+    if (operands == NULL || !options_load(&options, SHARED, &(OptionDefaults){0}, error) ||
+        !read_operands(operands, &routine, arguments, error))
+        return EXIT_BAD_INPUT;
+    g_autoptr(GArray) jobs = run_jobs(&routine, &options, error);
+    if (jobs == NULL)
+        return EXIT_BAD_INPUT;
+    if (g_strcmp0(json_path, "-") != 0)
+        print_costs(&routine, jobs);
+    return json_path == NULL || write_json(jobs, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+const Command time_command = {
+    .name = "time",
+    .summary = SUMMARY,
+    .operands = OPERANDS,
+    .example = EXAMPLE,
+    .parses_own_arguments = true,
+    .run = run,
+};

@@ -1,0 +1,41 @@
+/* The exact cost of one call of any function in a user's file, on an emulated machine. */
+#ifndef ROUTINE_H
+#define ROUTINE_H
+
+#include "bench/routine/operands.h"
+#include "targets/build.h"
+#include "targets/guest.h"
+
+typedef struct {
+    const char *source, *name;
+    const GArray *arguments; /* of Argument */
+    IntegerType returns;     /* of assembly; with 0 bits, the CPU's int */
+    uint64_t cycle_limit;
+} Routine;
+
+typedef struct {
+    uint64_t cycles; /* from its first instruction through its return */
+    uint32_t bytes;
+    bool has_value, is_signed;
+    uint64_t value;             /* sign-extended if it is signed */
+    const char *value_register; /* for assembly */
+    const char *breach;         /* of the calling convention, or NULL */
+} Cost;
+
+/* In each, a fault or a runaway is an ERROR_WRONG_CODE. */
+bool time_c_routine(const Routine *routine, const BuildSettings *settings, Cost *cost,
+                    GError **error);
+bool time_assembly_routine(const Routine *routine, const BuildSettings *settings, Cost *cost,
+                           GError **error);
+
+/* Builds the file alone or, if it needs them, with the sprite queue and the pools' tables. */
+Image *routine_build(const BuildSettings *settings, const Unit *subject, GError **error);
+
+/* A guest that has the routine's cycle limit, and lets it break the calling convention. */
+Guest *routine_guest(const Routine *routine, const Image *image, GError **error);
+
+/* What group 1 of a pattern matches in the file's lines. NULL-terminated. */
+GPtrArray *routine_names_in_source(const Routine *routine, const char *pattern);
+bool routine_fail_unknown(const Routine *routine, const GPtrArray *names, GError **error);
+
+#endif
