@@ -40,7 +40,8 @@ static void on_row(int terminator G_GNUC_UNUSED, void *data)
     GPtrArray *cells = reader->cells;
     while (cells->len > 0 && *(char *)cells->pdata[cells->len - 1] == '\0')
         g_ptr_array_remove_index(cells, cells->len - 1);
-    if (cells->len > 0 && *(char *)cells->pdata[0] != '#' && reader->error == NULL)
+    /* A comment needs its space: #N/A is a spreadsheet's error, in a row that must not be lost. */
+    if (cells->len > 0 && !g_str_has_prefix(cells->pdata[0], "# ") && reader->error == NULL)
         reader->take_row(reader);
     g_ptr_array_set_size(cells, 0);
 }

@@ -1,0 +1,114 @@
+"""Building a user's file: paths, the cache, compile errors and faults."""
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from broken_pools import ARRAY, ASM_68000, ASM_Z80, MOVE, edited
+from conftest import ROOT
+
+AWKWARD = "弾 幕's \"pool\" $(touch injected) `x`"
+NOPS = MOVE + '#include "nops.h"\n#if NOPS\n__asm__("nop");\n#endif\n'
+
+
+def move_cost(bench, *arguments):
+    return [row["move"]["mean"] for row in bench.rows(*arguments, "--bullets", 1)]
+
+
+@pytest.mark.parametrize("machine, source", [("x68000", ARRAY), ("msx", ARRAY), ("host", ARRAY),
+                                             ("x68000", ASM_68000), ("msx", ASM_Z80)])
+def test_paths_with_spaces_quotes_and_japanese_work(bench, machine, source):
+    include = '#include "設定 1.h"\n' if source == ARRAY else ""
+    bench.write(f"{AWKWARD}/設定 1.h", "static inline int own(void) { return 1; }\n")
+    pool = bench.write(f"{AWKWARD}/{AWKWARD}{source[-2:]}", include + (ROOT / source).read_text())
+    bench.environment["XDG_CACHE_HOME"] = str(bench.folder / f"cache {AWKWARD}")
+    rows = bench.rows("--machine", machine, "--pool", pool, "--pool", "array-scan", "--bullets", 2)
+    assert [row["pool"] for row in rows] == [AWKWARD, "array-scan"]
+    assert not list(bench.folder.rglob("injected"))
+
+
+@pytest.mark.parametrize("machine, nop_cycles", [("x68000", 4), ("msx", 5)])
+def test_a_changed_header_or_flag_is_never_served_from_the_cache(bench, machine, nop_cycles):
+    bench.write("src/mine.c", edited(ARRAY, MOVE, NOPS))
+    arguments = ["--machine", machine, "--pool", "src/mine.c", "--cflags"]
+    bench.write("inc/nops.h", "#define NOPS 0\n")
+    plain, = move_cost(bench, *arguments, "-Iinc")
+    bench.write("inc/nops.h", "#define NOPS 1\n")
+    slower, = move_cost(bench, *arguments, "-Iinc")
+    assert slower >= plain + nop_cycles
+    bench.write("src/nops.h", "/* hides the other */\n")
+    assert move_cost(bench, *arguments, "-Iinc", "--cflags", "-Iinc -DNOPS=1") == [plain, slower]
+
+
+@pytest.mark.parametrize("machine, source, label", [("x68000", ASM_68000, "\npool_move:\n"),
+                                                    ("msx", ASM_Z80, "\n_pool_move::\n")])
+def test_an_assemblers_include_is_not_served_from_the_cache(bench, machine, source, label):
+    bench.write("src/mine.s", edited(source, label, label + ' .include "extra.inc"\n'))
+    costs = []
+    for extra in ("\n", " nop\n"):
+        bench.write("src/extra.inc", extra)
+        costs += move_cost(bench, "--machine", machine, "--pool", "src/mine.s")
+    assert costs[1] - costs[0] in (4, 5)
+
+
+def test_runs_at_once_share_an_empty_cache(bench):
+    bench.environment["XDG_CACHE_HOME"] = str(bench.folder / "cache")
+    arguments = ["--machine", "x68000", "--machine", "msx", "--pool", "malloc-list"]
+    with ThreadPoolExecutor(3) as threads:
+        costs = list(threads.map(lambda _: move_cost(bench, *arguments), range(3)))
+    assert costs == 3 * [move_cost(bench, *arguments)]
+    assert not list(bench.folder.glob("cache/bulletbench/scratch*"))
+
+
+@pytest.mark.parametrize("machine", ["x68000", "msx", "host"])
+def test_a_compile_error_is_the_compilers_own(bench, machine):
+    bench.write("my pool.c", '#include "pool.h"\n\nint x = undeclared;\n')
+    said = bench("run", "--machine", machine, "--pool", "my pool.c", code=2).stderr
+    assert re.search(r"my pool\.c:3:.*error.*undeclared", said)
+    bench.write("part.c", '#include "pool.h"\nvoid pool_init(void) {}\n')
+    assert "pool_move" in bench("run", "--machine", machine, "--pool", "part.c", code=2).stderr
+
+
+RECURSE = ("static int deep(int n) { volatile char room[40]; room[0] = n;"
+           " return deep(n + 1) + room[0]; }\n")
+
+
+@pytest.mark.parametrize("machine, before, statement, says", [
+    ("x68000", "", "*(volatile int32_t *)((char *)bullets + count + 1);", "odd"),
+    ("x68000", "", '__asm__(".word 0x49C0");', "illegal instruction"),  # the 68020's extb.l
+    ("x68000", "", "sprite_put(1000u / (uint32_t)count, 0, 0, 0);", "division by zero"),
+    ("x68000", "", "__builtin_trap();", "trap"),
+    ("x68000", "", "*(volatile char *)0xF00000;", "outside the machine's memory"),
+    ("x68000", "", "*(volatile char *)bullet_kinds = 1;", "write to ROM"),
+    ("x68000", "", "for (;;) {}", "runaway call"),
+    ("x68000", RECURSE, "deep(0);", "stack overflow"),
+    ("x68000", "", "volatile char big[100000]; big[0] = 1;", "stack overflow"),
+    ("msx", "", "*(volatile char *)bullet_kinds = 1;", "write to ROM"),
+    ("msx", "", "((volatile char *)bullets)[-1] = 1;", "outside its own memory"),
+    ("msx", "", "for (;;) {}", "runaway call"),
+    ("msx", "", '__asm__("halt");', "HALT"),
+    ("msx", RECURSE, "deep(0);", "stack overflow"),
+])
+def test_a_fault_gives_its_cause_function_and_line(bench, machine, before, statement, says):
+    text = edited(ARRAY, MOVE, before + MOVE + statement + "\n")
+    bench.write("bad.c", text)
+    said = bench("run", "--machine", machine, "--pool", "bad.c", "--bullets", 0, code=1).stderr
+    assert re.search(says + r".* at pc 0x", said, re.I), said
+    if says == "division by zero":
+        assert "__udivsi3" in said
+        return
+    function, line = re.search(r"in (\w+) \(bad\.c:(\d+)\)", said).groups()
+    wanted = text[:text.index(before or statement)].count("\n") + 1
+    assert function == ("deep" if before else "pool_move") or machine == "x68000" and before
+    assert abs(int(line) - wanted) <= (0 if "write" in says or "odd" in says else 3), said
+
+
+@pytest.mark.parametrize("machine, declaration, memory", [
+    ("msx", "char table[20000];", "RAM"),
+    ("msx", "const char table[30000] = {1};", "ROM"),
+    ("megadrive", "char table[100000];", "RAM"),
+])
+def test_an_image_too_large_names_the_line(bench, machine, declaration, memory):
+    bench.write("big.c", "\n\n" + declaration + "\n" + (ROOT / ARRAY).read_text())
+    said = bench("run", "--machine", machine, "--pool", "big.c", code=2).stderr
+    assert re.search(rf"big\.c:3: the image is too large for {machine}.* of {memory}.* table", said)

@@ -1,0 +1,213 @@
+"""What `run` measures, and the files that it writes."""
+import csv
+import json
+import math
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+
+from broken_pools import ARRAY, MOVE, edited
+from conftest import ROOT
+
+CLASSIC = ["parallel-arrays", "array-scan", "array-padded", "malloc-list", "static-freelist",
+           "struct-argument"]
+SCENARIOS = ["steady", "ring", "spiral", "aimed", "churn", "bomb", "fragmented", "diagonal"]
+
+EMPTY_68000 = """
+        .globl pool_init, pool_spawn, pool_move, pool_hit
+pool_hit: moveq #0, d0
+pool_init:
+pool_spawn:
+pool_move: rts
+"""
+EMPTY_Z80 = """
+        .area _CODE
+_pool_hit:: ld de, #0
+_pool_init::
+_pool_spawn::
+_pool_move:: ret
+"""
+
+
+def each(option, values):
+    return [word for value in values for word in (option, value)]
+
+
+def by_pool(rows):
+    return {row["pool"]: row for row in rows}
+
+
+@pytest.mark.parametrize("cflags", ["-O0", "-O2"])
+@pytest.mark.parametrize("machine, source, call_and_return", [
+    ("x68000", EMPTY_68000, 20 + 16),  # jsr (xxx).l, rts
+    ("msx", EMPTY_Z80, 17 + 10 + 2),  # call, ret, and a wait on each
+])
+def test_the_glue_costs_nothing(bench, machine, source, call_and_return, cflags):
+    row, = bench.rows("--machine", machine, "--pool", bench.write("empty.s", source),
+                      "--bullets", 0, "--cflags", cflags)
+    assert row["move"]["mean"] == row["frame"]["max"] == row["init"] == call_and_return
+
+
+def test_the_classic_pools_cost_what_their_designs_imply(bench):
+    rows = by_pool(bench.rows(*each("--pool", CLASSIC), "--bullets", 256))
+    assert all(row["verified"] and row["unit"] == "cycles" for row in rows.values())
+    assert 400 <= rows["struct-argument"]["move"]["mean"] / 256 <= 480
+    assert rows["array-scan"]["spawn"]["max"] > 20 * rows["static-freelist"]["spawn"]["max"]
+    assert rows["malloc-list"]["free"]["mean"] > rows["static-freelist"]["free"]["mean"] > 0
+    assert rows["array-scan"]["ram_bytes"] == 22 * 256
+    assert rows["array-padded"]["ram_bytes"] == 32 * 256
+    assert rows["malloc-list"]["ram_bytes"] > 26 * 256
+
+
+@pytest.mark.parametrize("machine, number_format", [("msx", "8.8"), ("msx", "16.16"),
+                                                    ("megadrive", "int"), ("host", "16.16")])
+def test_every_classic_pool_runs(bench, machine, number_format):
+    rows = bench.rows(*each("--pool", CLASSIC), "--machine", machine, "--format", number_format,
+                      "--bullets", 8)
+    assert [row["pool"] for row in rows] == CLASSIC
+    for row in rows:
+        assert row["verified"] and row["code_bytes"] > 0
+        assert all(0 < row[call]["mean"] <= row[call]["max"] for call in ("move", "hit", "frame"))
+        assert row["spawn"]["count"] > 0
+
+
+def test_a_cost_added_to_freeing_shows_in_free_alone(bench):
+    bench.write("slow.c", edited(ARRAY, "*bullet = bullets[--count];",
+                                 '*bullet = bullets[--count]; __asm__(".rept 50\\nnop\\n.endr");'))
+    for scenario in ("steady", "churn", "bomb"):
+        rows = by_pool(bench.rows("--pool", ROOT / ARRAY, "--pool", "slow.c", "--bullets", 128,
+                                  "--scenario", scenario))
+        assert rows["slow"]["free"]["mean"] - rows["new_pool"]["free"]["mean"] == pytest.approx(
+            200, abs=10)
+        assert rows["slow"]["spawn"] == rows["new_pool"]["spawn"]
+
+
+def test_results_are_the_same_for_any_jobs_and_name_no_path(bench):
+    arguments = ["run", "--machine", "x68000", "--machine", "msx", "--pool", "array-scan",
+                 "--pool", ROOT / ARRAY, "--capacity", 24, "--reserve", "80%", "--json", "-"]
+    first = bench(*arguments, "--jobs", 1).stdout
+    assert first == bench(*arguments, "--jobs", 5).stdout
+    assert first != bench(*arguments, "--seed", 2).stdout
+    assert str(ROOT) not in first and str(bench.folder) not in first
+
+
+def test_load_and_fps_follow_the_profile(bench):
+    row, = bench.rows("--pool", "array-scan", "--bullets", 180, "--reserve", 1000)
+    timeline = row["timeline"]
+    for cost, sprites, load in zip(timeline["cost"], timeline["sprites"], timeline["load"]):
+        assert load == pytest.approx((cost + 13980 + 250 * sprites + 1000) * 1.03 / 180317, 1e-5)
+    refreshes = sum(map(math.ceil, timeline["load"]))
+    assert 256 < refreshes < 512
+    assert row["fps"] == pytest.approx(55.458 * 256 / refreshes, abs=0.001)
+    assert row["late_frames"] == len(timeline["late"]) == refreshes - 256
+
+
+def test_a_reserve_in_percent_adds_that_much_load(bench):
+    arguments = ["--pool", "malloc-list", "--bullets", 8]
+    plain, reserved = bench.rows(*arguments) + bench.rows(*arguments, "--reserve", "40%")
+    assert reserved["load"]["max"] - plain["load"]["max"] == pytest.approx(0.4, abs=1e-5)
+
+
+def test_the_slowdown_point_is_exact_or_says_that_it_is_not(fast_bench):
+    def slowdown(*arguments):
+        document = fast_bench.results("--pool", "array-scan", *arguments)
+        return document["summary"][0]["slowdown"]["text"], document["results"]
+
+    text, rows = slowdown()
+    assert [row["bullets"] for row in rows] == list(range(257))
+    assert int(text) + 1 == next(row["bullets"] for row in rows if row["load"]["max"] > 1)
+    assert slowdown("--bullets", "256", "--slowdown")[0] == text
+    assert slowdown("--bullets", "1,80,256")[0] == "80..255"
+    assert slowdown("--bullets", "256")[0] == "<256"
+    assert slowdown("--bullets", "0:64:8")[0] == "64+"
+    assert slowdown("--bullets", "0", "--reserve", "100%")[0] == "always"
+
+
+@pytest.mark.parametrize("machine", ["x68000", "msx"])
+def test_each_scenario_scales_to_the_count(fast_bench, machine):
+    rows = fast_bench.rows("--machine", machine, "--pool", "struct-argument", "--bullets", 48,
+                           *each("--scenario", SCENARIOS))
+    assert [row["scenario"] for row in rows] == SCENARIOS
+    for row in rows:
+        assert 44 <= max(row["timeline"]["sprites"]) <= 48, row["scenario"]
+    assert rows[SCENARIOS.index("aimed")]["hit"]["count"] == 256
+    assert rows[SCENARIOS.index("bomb")]["timeline"]["sprites"].count(0) > 50
+
+
+def test_the_tutorials_first_steps_run(bench):
+    row, = bench.rows("--pool", "parallel-arrays", "--format", "int", "--capacity", 1,
+                      "--scenario", "diagonal", "--bullets", 1)
+    assert {(track[4], track[5]) for track in row["tracks"]} == {(4, 4)}
+
+
+def test_pairings_that_cannot_work_are_listed(bench):
+    document = bench.results("--machine", "x68000", "--machine", "msx", "--format", "8.8",
+                             "--pool", "array-padded", "--pool", "parallel-arrays",
+                             "--capacity", 700, "--bullets", 1)
+    assert [(row["machine"], row["pool"]) for row in document["results"]] == [
+        ("msx", "parallel-arrays")]
+    reasons = {(skip["machine"], skip["pool"]): skip["reason"] for skip in document["skipped"]}
+    assert "reaches 272" in reasons["x68000", "array-padded"]
+    assert re.match(r"core/pools/array-padded.c:\d+: the image is too large",
+                    reasons["msx", "array-padded"])
+
+
+@pytest.mark.parametrize("statement, says", [("*(volatile int *)0 = 1;", "crash: Segmentation"),
+                                             ("for (;;) {}", "runaway call")])
+def test_on_the_host_a_crash_or_hang_spares_the_other_pools(bench, statement, says):
+    bench.write("bad.c", edited(ARRAY, MOVE, MOVE + statement + "\n"))
+    document = bench.results("--machine", "host", "--pool", "bad.c", "--pool", "static-freelist",
+                             "--bullets", 8, code=1)
+    row, = document["results"]
+    assert (row["pool"], row["unit"]) == ("static-freelist", "ns")
+    assert row["frame"]["low"] <= row["frame"]["mean"] <= row["frame"]["high"]
+    assert re.search(says + r".*in pool_move \(bad\.c:\d+\)", document["failures"][0]["reason"])
+
+
+def test_the_table_ranks_the_pools_and_is_plain_in_a_pipe(bench):
+    done = bench("run", "--pool", "array-scan", "--pool", "struct-argument", "--bullets", "8,32")
+    assert re.search(r"\n  struct-argument .*x +32\+.*\n  array-scan .* 1\.00x", done.stdout)
+    assert "times as fast as array-scan" in done.stdout
+    assert "\033" not in done.stdout and done.stderr == ""
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_a_terminal_gets_progress_and_style(bench, no_color):
+    reader, terminal = pty.openpty()
+    subprocess.run([bench.program, "run", "--pool", "array-scan", "--bullets", "8"], check=True,
+                   stdout=terminal, stderr=terminal,
+                   env={**bench.environment, "TERM": "xterm", "NO_COLOR": no_color})
+    shown = os.read(reader, 65536)
+    while b"slowdown:" not in shown:
+        shown += os.read(reader, 65536)
+    os.close(reader)
+    os.close(terminal)
+    assert b"counting cycles: 100%" in shown
+    assert (b"\033[1m" in shown) == (no_color == "")
+
+
+def test_the_exports_carry_the_same_figures_and_no_formulas(bench):
+    bench.write('=1+1, "x".c', (ROOT / ARRAY).read_text())
+    bench("run", "--pool", '=1+1, "x".c', "--bullets", 8, "--json", "r.json", "--csv", "r.csv",
+          "--frames", "f.csv", "--google-benchmark", "new/g.json")
+    row, = json.loads((bench.folder / "r.json").read_text())["results"]
+    line, = csv.DictReader((bench.folder / "r.csv").read_text().splitlines())
+    assert (line["pool"], line["cflags"]) == ('\'=1+1, "x"', "'-O2")
+    assert float(line["frame_mean"]) == row["frame"]["mean"]
+    frames = csv.DictReader((bench.folder / "f.csv").read_text().splitlines())
+    assert [int(frame["cost"]) for frame in frames] == row["timeline"]["cost"]
+    benchmark = json.loads((bench.folder / "new/g.json").read_text())["benchmarks"][0]
+    assert benchmark["name"].endswith("/frame/8") and benchmark["time_unit"] == "ns"
+    assert (benchmark["cycles"], benchmark["iterations"]) == (row["frame"]["mean"], 256)
+    assert benchmark["real_time"] == benchmark["cpu_time"] == pytest.approx(
+        100 * row["frame"]["mean"])
+
+
+def test_plot_draws_what_run_wrote(bench):
+    bench("run", "--pool", "array-scan", "--bullets", "0:256:64", "--json", "r.json")
+    assert "report.html" in bench("plot", "r.json", "--out", "charts").stdout
+    assert (bench.folder / "charts/x68000-slowdown.png").read_bytes().startswith(b"\x89PNG")
+    assert "absent.json" in bench("plot", "absent.json", "--out", "charts", code=2).stderr

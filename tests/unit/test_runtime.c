@@ -1,0 +1,37 @@
+/* The 68000's run-time library, against the host's. */
+#include <criterion/criterion.h>
+
+#include "targets/build.h"
+#include "targets/guest.h"
+#include "targets/support/paths.h"
+
+#include "tests/pools/runtime_check.c" // NOLINT(bugprone-suspicious-include): built for both CPUs
+
+static uint32_t on_the_68000(const char *function)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree Machine *machine = machine_load("megadrive", NULL);
+    machine->ram_bytes = 12 << 10;
+    BuildSettings settings = build_defaults(machine);
+    const Unit units[] = {{data_path("tests/pools/runtime_check.c"), ROLE_SUBJECT, NULL}, {0}};
+    g_autoptr(Image) image = build_image(&settings, units, &error);
+    g_autoptr(Guest) guest = image != NULL ? guest_new(image, &error) : NULL;
+    cr_assert_not_null(guest, "%s", error->message);
+    guest->cycle_limit = 1000000000;
+    CallResult result;
+    cr_assert(guest_call(guest, image_address(image, function), &result, &error), "%s",
+              error->message);
+    return result.value;
+}
+
+TestSuite(m68k_runtime, .fini = scratch_remove_all);
+
+Test(m68k_runtime, arithmetic_helpers_agree_with_the_host)
+{
+    cr_assert_eq(on_the_68000("check_arithmetic"), check_arithmetic());
+}
+
+Test(m68k_runtime, the_heap_and_string_functions_agree_with_the_host)
+{
+    cr_assert_eq(on_the_68000("check_memory"), check_memory());
+}
