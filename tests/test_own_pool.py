@@ -76,7 +76,7 @@ RECURSE = ("static int deep(int n) { volatile char room[40]; room[0] = n;"
 @pytest.mark.parametrize("machine, before, statement, says", [
     ("x68000", "", "*(volatile int32_t *)((char *)bullets + count + 1);", "odd"),
     ("x68000", "", '__asm__(".word 0x49C0");', "illegal instruction"),  # the 68020's extb.l
-    ("x68000", "", "sprite_put(1000u / (uint32_t)count, 0, 0, 0);", "division by zero"),
+    ("x68000", "", "count = 1000U / count;", "division by zero"),
     ("x68000", "", "__builtin_trap();", "trap"),
     ("x68000", "", "*(volatile char *)0xF00000;", "outside the machine's memory"),
     ("x68000", "", "*(volatile char *)bullet_kinds = 1;", "write to ROM"),
@@ -85,7 +85,7 @@ RECURSE = ("static int deep(int n) { volatile char room[40]; room[0] = n;"
     ("x68000", "", "volatile char big[100000]; big[0] = 1;", "stack overflow"),
     ("msx", "", "*(volatile char *)bullet_kinds = 1;", "write to ROM"),
     ("msx", "", "((volatile char *)bullets)[-1] = 1;", "outside its own memory"),
-    ("msx", "", "for (;;) {}", "runaway call"),
+    ("msx", "", "while (*(volatile uint16_t *)&count == 0) {}", "runaway call"),
     ("msx", "", '__asm__("halt");', "HALT"),
     ("msx", RECURSE, "deep(0);", "stack overflow"),
 ])
@@ -94,13 +94,11 @@ def test_a_fault_gives_its_cause_function_and_line(bench, machine, before, state
     bench.write("bad.c", text)
     said = bench("run", "--machine", machine, "--pool", "bad.c", "--bullets", 0, code=1).stderr
     assert re.search(says + r".* at pc 0x", said, re.I), said
-    if says == "division by zero":
-        assert "__udivsi3" in said
-        return
-    function, line = re.search(r"in (\w+) \(bad\.c:(\d+)\)", said).groups()
+    function, line = re.search(r"(\w+)[.\w]* \(bad\.c:(\d+)\)", said).groups()
     wanted = text[:text.index(before or statement)].count("\n") + 1
-    assert function == ("deep" if before else "pool_move") or machine == "x68000" and before
-    assert abs(int(line) - wanted) <= (0 if "write" in says or "odd" in says else 3), said
+    assert function == ("deep" if before else "pool_move")
+    # A stack frame is made at the function's opening brace, a line or two above.
+    assert 0 <= wanted - int(line) <= (2 if says == "stack overflow" else 0), said
 
 
 @pytest.mark.parametrize("machine, declaration, memory", [

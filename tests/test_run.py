@@ -16,6 +16,8 @@ CLASSIC = ["parallel-arrays", "array-scan", "array-padded", "malloc-list", "stat
            "struct-argument"]
 SCENARIOS = ["steady", "ring", "spiral", "aimed", "churn", "bomb", "fragmented", "diagonal"]
 
+FREE = "*bullet = bullets[--count];"
+
 EMPTY_68000 = """
         .globl pool_init, pool_spawn, pool_move, pool_hit
 pool_hit: moveq #0, d0
@@ -75,14 +77,13 @@ def test_every_classic_pool_runs(bench, machine, number_format):
 
 
 def test_a_cost_added_to_freeing_shows_in_free_alone(bench):
-    bench.write("slow.c", edited(ARRAY, "*bullet = bullets[--count];",
-                                 '*bullet = bullets[--count]; __asm__(".rept 50\\nnop\\n.endr");'))
+    for name, nops in (("slow", 100), ("slower", 150)):
+        bench.write(f"{name}.c", edited(ARRAY, FREE, f'{FREE} __asm__(".fill {nops}, 2, 0x4E71");'))
     for scenario in ("steady", "churn", "bomb"):
-        rows = by_pool(bench.rows("--pool", ROOT / ARRAY, "--pool", "slow.c", "--bullets", 128,
-                                  "--scenario", scenario))
-        assert rows["slow"]["free"]["mean"] - rows["new_pool"]["free"]["mean"] == pytest.approx(
-            200, abs=10)
-        assert rows["slow"]["spawn"] == rows["new_pool"]["spawn"]
+        slow, slower = bench.rows("--pool", "slow.c", "--pool", "slower.c", "--bullets", 128,
+                                  "--scenario", scenario)
+        assert slower["free"]["mean"] - slow["free"]["mean"] == pytest.approx(50 * 4, abs=0.01)
+        assert slower["spawn"] == slow["spawn"]
 
 
 def test_results_are_the_same_for_any_jobs_and_name_no_path(bench):

@@ -55,7 +55,7 @@ uint32_t check_memory(void)
         uint8_t *block = kept > 0 ? realloc(blocks[slot], size) : calloc(size, 1);
         if (block == NULL)
             __builtin_trap();
-        size_t first = kept > 0 ? kept : 1 + i % 2;
+        size_t first = kept > 0 ? kept : 1U + i % 2;
         memset(block + first, i, size - first);
         memmove(block + i % 3, block + i % 4, size - 4);
         note(memcmp(block, block + 1, size - 1) > 0);
