@@ -1,0 +1,234 @@
+/* Eight bullets at a time with AVX2, where the processor has it, and dense.c everywhere else.
+ *
+ * Each field is a gapless array. A move draws every bullet without a branch, and only notes which
+ * are outside. Those are then taken out of the pool and the queue, by copying in the last one.
+ *
+ * pool-summary: the fastest for each CPU: assembly on the 68000 and Z80, AVX2 on the host
+ * pool-cpus: host
+ */
+#include "pool.h"
+
+#ifdef __x86_64__
+static void dense_init(void);
+static void dense_spawn(int16_t x, int16_t y, uint8_t type, uint8_t angle);
+static void dense_move(void);
+static uint16_t dense_hit(const Box *box);
+#define pool_init dense_init
+#define pool_spawn dense_spawn
+#define pool_move dense_move
+#define pool_hit dense_hit
+#endif
+
+#include "dense.c" // NOLINT(bugprone-suspicious-include): it is the fallback
+
+#ifdef __x86_64__
+#undef pool_init
+#undef pool_spawn
+#undef pool_move
+#undef pool_hit
+
+#include <immintrin.h>
+#include <stdbool.h>
+#include <string.h>
+
+#define AVX2 __attribute__((target("avx2")))
+
+enum {
+    LANES = 8,
+    GROUP = 64, /* bullets to a mask */
+    GROUPS = (POOL_CAPACITY + GROUP - 1) / GROUP,
+    TO_16_16 = 1 << (16 - FIXED_SHIFT),
+};
+_Static_assert(SPRITE_QUEUE_SLACK >= LANES - 1, "the last vector is drawn whole");
+
+typedef union {
+    __m256i all;
+    uint32_t lanes[LANES];
+} Vector;
+
+/* Eight bullets. Every format is held as 16.16, which loses nothing. */
+typedef struct {
+    Vector x, y, velocity_x, velocity_y, kind;
+} Block;
+
+static Block blocks[(POOL_CAPACITY + LANES - 1) / LANES];
+static size_t live_count;
+static bool has_avx2;
+
+/* The groups that have bullets to free, in rising order, with a bit for each such bullet. */
+typedef struct {
+    uint64_t masks[GROUPS];
+    size_t firsts[GROUPS];
+    size_t count;
+} Doomed;
+
+/* Unpacking two vectors into records takes their lanes in the order 0 1 4 5 2 3 6 7. Bullets are
+ * stored in that order, so that bullet i's sprite is the i-th. */
+static inline size_t lane_of(size_t i)
+{
+    return (i & 1) | (i << 1 & 4) | (i >> 1 & 2);
+}
+
+/* The same exchange, for a mask with a bit a lane. */
+static inline uint64_t in_bullet_order(uint64_t mask)
+{
+    uint64_t differing = (mask ^ mask >> 2) & 0x0C0C0C0C0C0C0C0C;
+    return mask ^ differing ^ differing << 2;
+}
+
+void pool_init(void)
+{
+    has_avx2 = __builtin_cpu_supports("avx2");
+    live_count = 0;
+    dense_init();
+}
+
+void pool_spawn(int16_t x, int16_t y, uint8_t type, uint8_t angle)
+{
+    if (!has_avx2) {
+        dense_spawn(x, y, type, angle);
+        return;
+    }
+    if (live_count == POOL_CAPACITY)
+        return;
+    Block *block = &blocks[live_count / LANES];
+    size_t lane = lane_of(live_count++);
+    const Velocity *velocity = &bullet_velocity[type][angle];
+    block->x.lanes[lane] = (uint32_t)x << 16;
+    block->y.lanes[lane] = (uint32_t)y << 16;
+    block->velocity_x.lanes[lane] = (uint32_t)velocity->x * TO_16_16;
+    block->velocity_y.lanes[lane] = (uint32_t)velocity->y * TO_16_16;
+    memcpy(&block->kind.lanes[lane], &bullet_kinds[type], sizeof(BulletKind));
+}
+
+/* In each lane, x and y as a sprite record has them. */
+AVX2 static inline __m256i pixels_of(__m256i x, __m256i y)
+{
+    __m256i pixels = _mm256_blend_epi16(_mm256_srli_epi32(x, 16), y, 0xAA);
+    return FIXED_SHIFT == 8 ? _mm256_and_si256(pixels, _mm256_set1_epi16(0xFF)) : pixels;
+}
+
+AVX2 static inline __m256i pair(uint16_t x, uint16_t y)
+{
+    return _mm256_set1_epi32((int)((uint32_t)y << 16 | x));
+}
+
+/* A bit for each lane whose x and y, unsigned, are both at most the limit's. */
+AVX2 static inline uint64_t within(__m256i pixels, __m256i limit)
+{
+    __m256i excess = _mm256_subs_epu16(pixels, limit);
+    return _mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(excess, _mm256_setzero_si256()));
+}
+
+AVX2 static inline uint64_t move_block(Block *block, SpriteRecord *sprites)
+{
+    __m256i x = _mm256_add_epi32(block->x.all, block->velocity_x.all);
+    __m256i y = _mm256_add_epi32(block->y.all, block->velocity_y.all);
+    __m256i kind = block->kind.all;
+    block->x.all = x;
+    block->y.all = y;
+    __m256i pixels = pixels_of(x, y);
+    __m256i_u *records = (__m256i_u *)sprites;
+    _mm256_storeu_si256(records, _mm256_unpacklo_epi32(pixels, kind));
+    _mm256_storeu_si256(records + 1, _mm256_unpackhi_epi32(pixels, kind));
+    return within(pixels, pair(FIELD_MAX_X, FIELD_MAX_Y));
+}
+
+static inline void doom(Doomed *doomed, size_t first, uint64_t mask)
+{
+    doomed->masks[doomed->count] = mask;
+    doomed->firsts[doomed->count] = first;
+    doomed->count += mask != 0;
+}
+
+static inline void copy_bullet(size_t gap, size_t last)
+{
+    Block *to = &blocks[gap / LANES];
+    const Block *from = &blocks[last / LANES];
+    size_t i = lane_of(gap), j = lane_of(last);
+    to->x.lanes[i] = from->x.lanes[j];
+    to->y.lanes[i] = from->y.lanes[j];
+    to->velocity_x.lanes[i] = from->velocity_x.lanes[j];
+    to->velocity_y.lanes[i] = from->velocity_y.lanes[j];
+    to->kind.lanes[i] = from->kind.lanes[j];
+}
+
+/* From the top down, so that the bullet that fills a gap is never a doomed one. One loop serves
+ * every group, since each branch that depends on the bullets costs a wrong guess. */
+static inline void free_doomed(Doomed *doomed, SpriteRecord *sprites)
+{
+    size_t last = live_count;
+    while (doomed->count != 0) {
+        size_t top = doomed->count - 1;
+        int bit = 63 - __builtin_clzll(doomed->masks[top]);
+        size_t gap = doomed->firsts[top] + bit;
+        doomed->masks[top] ^= (uint64_t)1 << bit;
+        doomed->count -= doomed->masks[top] == 0;
+        copy_bullet(gap, --last);
+        if (sprites != NULL)
+            sprites[gap] = sprites[last];
+    }
+    live_count = last;
+}
+
+AVX2 static void move_avx2(void)
+{
+    SpriteRecord *sprites = sprite_next;
+    Doomed doomed;
+    doomed.count = 0;
+    Block *block = blocks;
+    size_t first = 0, count = live_count;
+    for (; first + GROUP <= count; first += GROUP) {
+        uint64_t inside = 0;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i += LANES)
+            inside |= move_block(block++, sprites + first + i) << i;
+        doom(&doomed, first, in_bullet_order(~inside));
+    }
+    if (first < count) {
+        uint64_t inside = 0;
+        for (size_t i = 0; first + i < count; i += LANES)
+            inside |= move_block(block++, sprites + first + i) << i;
+        doom(&doomed, first, in_bullet_order(~inside) & (((uint64_t)1 << (count - first)) - 1));
+    }
+    free_doomed(&doomed, sprites);
+    sprite_next = sprites + live_count;
+}
+
+AVX2 static uint16_t hit_avx2(const Box *box)
+{
+    if (box->left > box->right || box->top > box->bottom)
+        return 0;
+    /* The differences wrap, so one unsigned compare tests both edges of any box. */
+    __m256i corner = pair(box->left, box->top);
+    __m256i size = pair(box->right - box->left, box->bottom - box->top);
+    Doomed doomed;
+    doomed.count = 0;
+    const Block *block = blocks;
+    size_t count = live_count;
+    for (size_t first = 0; first < count; first += GROUP) {
+        size_t members = count - first < GROUP ? count - first : GROUP;
+        uint64_t inside = 0;
+        for (size_t i = 0; i < members; i += LANES, block++) {
+            __m256i pixels = pixels_of(block->x.all, block->y.all);
+            inside |= within(_mm256_sub_epi16(pixels, corner), size) << i;
+        }
+        doom(&doomed, first, in_bullet_order(inside) & UINT64_MAX >> (GROUP - members));
+    }
+    free_doomed(&doomed, NULL);
+    return count - live_count;
+}
+
+void pool_move(void)
+{
+    if (has_avx2)
+        move_avx2();
+    else
+        dense_move();
+}
+
+uint16_t pool_hit(const Box *box)
+{
+    return has_avx2 ? hit_avx2(box) : dense_hit(box);
+}
+#endif
