@@ -6,6 +6,8 @@
 
 #include "pool_config.h"
 
+_Static_assert(sizeof(int32_t) == 4, "int32_t is not 32 bits: this compiler cannot use -mshort");
+
 #if FIXED_SHIFT == 16
 typedef int32_t fixed_t;
 #elif FIXED_SHIFT == 8

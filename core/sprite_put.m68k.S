@@ -5,8 +5,8 @@
 #include "pool_config.h"
 
 #define QUEUE_END (sprite_queue + 8 * (POOL_CAPACITY + SPRITE_OTHERS))
-/* A 16-bit argument is the low word of its stack slot, which -mshort narrows. */
-#define WORD_ARGUMENT(n) (2 + __SIZEOF_INT__ * (n))(%sp)
+/* A 16-bit argument is the low word of its stack slot. */
+#define WORD_ARGUMENT(n) (2 + 4 * (n))(%sp)
 
         .text
         .globl  sprite_put

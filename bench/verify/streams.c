@@ -286,6 +286,18 @@ static void random_and_crowded(Writer *writer)
         random_frame(writer, frame % 64 < 16 ? writer->capacity / 4 + 2 : 1);
 }
 
+/* For pools that work out ahead where a bullet can be. */
+static void top_speed(Writer *writer)
+{
+    for (int frame = 0; frame < 400; frame++) {
+        spawn(writer, between(writer, 0, writer->max_x), writer->max_y / 2, FASTEST,
+              frame % 4 * 64);
+        spawn_anywhere(writer, FASTEST);
+        move(writer, 1);
+        random_hit(writer);
+    }
+}
+
 /* Counters wrap, rounding errors add up, and leaks fill the heap. */
 static void long_run(Writer *writer)
 {
@@ -320,6 +332,7 @@ static const struct {
     {"random events", random_and_sparse, SPEEDS_DEFAULT},
     {"random events and speeds", random_and_sparse, SPEEDS_RANDOM},
     {"random events in a crowded pool", random_and_crowded, SPEEDS_RANDOM},
+    {"hits at top speed", top_speed, SPEEDS_PURPOSEFUL},
     {"a long run", long_run, SPEEDS_PURPOSEFUL},
 };
 

@@ -52,9 +52,9 @@
 
 #define COPY_BYTES 6            /* of copy_planned's code, for each bullet */
 
-/* An argument is at the low end of its stack slot, which -mshort narrows. */
-#define WORD_ARGUMENT(n) (2 + __SIZEOF_INT__ * (n))(%sp)
-#define BYTE_ARGUMENT(n) (3 + __SIZEOF_INT__ * (n))(%sp)
+/* An argument is at the low end of its stack slot. */
+#define WORD_ARGUMENT(n) (2 + 4 * (n))(%sp)
+#define BYTE_ARGUMENT(n) (3 + 4 * (n))(%sp)
 
         .macro  function name
         .type   \name, @function
