@@ -2,6 +2,7 @@
 
 #include "bench/commands/command.h"
 #include "bench/measure/runner.h"
+#include "bench/player/cost.h"
 #include "bench/results/exports.h"
 #include "bench/results/ranked_table.h"
 #include "targets/support/files.h"
@@ -14,11 +15,12 @@ static struct {
                {NULL, export_frames_csv},
                {NULL, export_google_benchmark}};
 
-static gboolean search, brief;
+static gboolean search, brief, with_player;
 
 static const GOptionEntry entries[] = {
     {"slowdown", 0, 0, G_OPTION_ARG_NONE, &search,
      "With --bullets: still find the exact slowdown point", NULL},
+    {"player", 0, 0, G_OPTION_ARG_NONE, &with_player, "Also measure the player's move", NULL},
     {"json", 0, 0, G_OPTION_ARG_FILENAME, &outputs[0].path,
      "Write the result file; - is standard output", "FILE"},
     {"csv", 0, 0, G_OPTION_ARG_FILENAME, &outputs[1].path, "Write the results as CSV", "FILE"},
@@ -49,15 +51,18 @@ static bool check_outputs(bool *to_stdout, GError **error)
            fail(error, "--brief leaves out what --frames writes");
 }
 
-static bool write_outputs(const Plan *plan, const GPtrArray *series, const Options *options,
-                          bool quietly, GError **error)
+static bool write_outputs(const Plan *plan, const GPtrArray *series, json_t *player,
+                          const Options *options, bool quietly, GError **error)
 {
     g_autoptr(json_t) document = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         if (outputs[i].path == NULL)
             continue;
-        if (document == NULL)
+        if (document == NULL) {
             document = results_to_json(plan, series, options, brief ? RESULTS_BRIEF : RESULTS_FULL);
+            if (player != NULL)
+                json_object_set(document, "player", player);
+        }
         if (!outputs[i].write(document, outputs[i].path, error))
             return false;
         if (!quietly)
@@ -92,14 +97,17 @@ static ExitCode run(const Options *options, GError **error)
         check_outputs(&to_stdout, error) ? plan_new(options, PLAN_TO_MEASURE, error) : NULL;
     CountPolicy policy = search || options->bullets->len == 0 ? COUNTS_TO_SLOWDOWN : COUNTS_LISTED;
     g_autoptr(GPtrArray) series = plan != NULL ? measure_plan(plan, options, policy, error) : NULL;
-    if (series == NULL)
+    g_autoptr(json_t) player = series != NULL && with_player ? player_costs(options, error) : NULL;
+    if (series == NULL || (with_player && player == NULL))
         return EXIT_BAD_INPUT;
     g_autofree char *skips = plan_describe_skips(plan);
     if (!to_stdout)
         print_rankings(series, options);
+    if (!to_stdout && with_player)
+        print_player_costs(player);
     fputs(skips, to_stdout ? stderr : stdout);
     ExitCode code = report_failures(series);
-    return write_outputs(plan, series, options, to_stdout, error) ? code : EXIT_BAD_INPUT;
+    return write_outputs(plan, series, player, options, to_stdout, error) ? code : EXIT_BAD_INPUT;
 }
 
 const Command run_command = {

@@ -1,14 +1,23 @@
 #include <stdio.h>
 
 #include "bench/commands/command.h"
+#include "bench/player/proof.h"
 #include "bench/terminal.h"
 #include "bench/verify/verdict.h"
 
 static char *folder;
+static gboolean player, every_pair;
+static GStrv player_files;
 
 static const GOptionEntry entries[] = {
     {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder,
      "Where to save a failure's scenario: here by default", "DIR"},
+    {"player", 0, 0, G_OPTION_ARG_NONE, &player, "Check the player's versions, not the pools",
+     NULL},
+    {"player-file", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &player_files,
+     "Check your own player, in C or Z80 assembly; repeatable", "FILE"},
+    {"every-pair", 0, 0, G_OPTION_ARG_NONE, &every_pair,
+     "With --player: try every position with each of the 81 inputs; twelve times as slow", NULL},
     {0},
 };
 
@@ -48,8 +57,21 @@ static void explain_failures(GArray *verdicts)
     }
 }
 
+static ExitCode verify_player(const Options *options, GError **error)
+{
+    if ((options->given & ~(OPTION_MACHINE | OPTION_CFLAGS | OPTION_JOBS)) != 0 || folder != NULL) {
+        (void)fail(error, "verify --player takes only --machine, --cflags, --jobs, --player-file "
+                          "and --every-pair");
+        return EXIT_BAD_INPUT;
+    }
+    return prove_player(options, (const char *const *)player_files,
+                        every_pair ? SWEEP_EACH_PAIR : SWEEP_EACH_DIRECTION, error);
+}
+
 static ExitCode run(const Options *options, GError **error)
 {
+    if (player || player_files != NULL || every_pair)
+        return verify_player(options, error);
     if ((options->given & (OPTION_BULLETS | OPTION_SCENARIO)) == OPTION_BULLETS) {
         (void)fail(error, "verify takes --bullets only with --scenario; its own streams fill the "
                           "pool to --capacity");

@@ -1,5 +1,7 @@
 ; The player as MSX tutorials teach it, kept as the baseline. It ORs the two direction codes, which
 ; is safe with a table of 16 rows, but steers wrongly when both are held: up with up-right is right.
+;
+; player-merge: or
         .module classic
         .include "common.inc"
 

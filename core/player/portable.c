@@ -12,9 +12,11 @@ struct PlayerSpeed {
     Step steps[9];
 };
 
+/* A speed that is too fast gives an array a negative size. SDCC only warns of a _Static_assert. */
 #define PLAYER_SPEED(s, d)                                                                         \
-    _Static_assert((s) <= PLAYER_SPEED_LIMIT && (d) <= PLAYER_SPEED_LIMIT,                         \
-                   "this speed is too fast for the clamp");                                        \
+    extern char                                                                                    \
+        speed_is_too_fast_for_the_clamp[(s) > PLAYER_SPEED_LIMIT || (d) > PLAYER_SPEED_LIMIT ? -1  \
+                                                                                             : 1]; \
     const PlayerSpeed player_speed_##s = {{{0, 0},                                                 \
                                            {0, -(s)},                                              \
                                            {d, -(d)},                                              \
