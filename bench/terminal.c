@@ -123,15 +123,15 @@ void table_print(const Table *table)
     }
 }
 
-static void append_markdown_cell(GString *text, const char *cell)
+const char *markdown_escaped(const char *text)
 {
-    g_string_append(text, "| ");
-    for (; *cell != '\0'; cell++) {
-        if (strchr("\\`*_[]<>|&$~", *cell) != NULL)
-            g_string_append_c(text, '\\');
-        g_string_append_c(text, *cell);
+    g_autoptr(GString) escaped = g_string_new(NULL);
+    for (; *text != '\0'; text++) {
+        if (strchr("\\`*_[]<>|&$~", *text) != NULL)
+            g_string_append_c(escaped, '\\');
+        g_string_append_c(escaped, *text);
     }
-    g_string_append_c(text, ' ');
+    return g_intern_string(escaped->str);
 }
 
 char *table_markdown(const Table *table)
@@ -143,7 +143,8 @@ char *table_markdown(const Table *table)
         for (guint column = 0; column < table->columns; column++) {
             if (widths[column] == 0)
                 continue;
-            append_markdown_cell(text, table->cells->pdata[row + column]);
+            g_string_append_printf(text, "| %s ",
+                                   markdown_escaped(table->cells->pdata[row + column]));
             g_string_append(rule, g_array_index(table->right_aligned, bool, column) ? "| ---: "
                                                                                     : "| --- ");
         }

@@ -22,6 +22,9 @@ void table_add_number(Table *table, double value);
 void table_print(const Table *table);
 char *table_markdown(const Table *table);
 
+/* Text that Markdown shows as it is. Interned. */
+const char *markdown_escaped(const char *text);
+
 /* With thousands separators, and decimals only where a figure is small and not whole. Interned. */
 const char *format_number(double value);
 
