@@ -138,7 +138,7 @@ static bool run_sdcc(Stage *stage, const char *action, char **output, GError **e
     return run_staged(stage, arguments, output, error);
 }
 
-/* The settings go in pool_config.inc, which is read first and also hides the one in core/. */
+/* The numeric settings go in pool_config.inc, which is read first and hides the one in core/. */
 static bool run_assembler(Stage *stage, GError **error)
 {
     g_autoptr(GPtrArray) arguments = arguments_new();
@@ -147,7 +147,7 @@ static bool run_assembler(Stage *stage, GError **error)
         return false;
     g_autoptr(GString) settings = g_string_new("SPRITE_OTHERS = 64\n");
     for (const char *const *flag = arguments_vector(stage->flags); *flag != NULL; flag++) {
-        if (g_str_has_prefix(*flag, "-D"))
+        if (g_regex_match_simple("^-D\\w+(=-?\\d\\w*)?$", *flag, G_REGEX_RAW, 0))
             g_string_append_printf(settings, "%s%s\n", *flag + 2, strchr(*flag, '=') ? "" : "=1");
     }
     g_autofree char *path = g_build_filename(stage->folder, "pool_config.inc", NULL);
