@@ -38,6 +38,7 @@ void pool_init(void)
 {
     newest = SENTINEL;
     SENTINEL->axes[Y].position = BELOW_THE_FIELD;
+    SENTINEL->axes[Y].velocity = 0;
 }
 
 void pool_spawn(int16_t x, int16_t y, uint8_t type, uint8_t angle)
