@@ -1,0 +1,66 @@
+"""dense and tuned keep their lead. Emulated cycles are counted, so nothing here is timed."""
+from collections import defaultdict
+
+import pytest
+
+from conftest import ROOT
+
+FAST = ("dense", "tuned")
+HARD_SCENARIOS = ("ring", "churn", "bomb", "aimed")
+
+
+def repeated(option, values):
+    return [word for value in values for word in (option, value)]
+
+
+def leads(rows, figure):
+    """For each scenario and count: how many times as fast as the best classic each fast pool is."""
+    costs = defaultdict(dict)
+    for row in rows:
+        costs[row["scenario"], row["bullets"]][row["pool"]] = row["frame"][figure]
+    found = {}
+    for case, by_pool in costs.items():
+        classic = [cost for pool, cost in by_pool.items() if pool not in FAST]
+        assert len(classic) == 7
+        found[case] = {pool: min(classic) / by_pool[pool] for pool in FAST}
+    return found
+
+
+@pytest.mark.parametrize("machine, dense, tuned", [("x68000", 2, 3), ("msx", 2, 5)])
+def test_the_mean_frame_is_several_times_faster(fast_bench, machine, dense, tuned):
+    rows = fast_bench.rows("--machine", machine, "--bullets", 256, "--brief")
+    lead = leads(rows, "mean")["steady", 256]
+    assert lead["dense"] >= dense and lead["tuned"] >= tuned
+
+
+def test_the_z80_moves_a_bullet_in_220_cycles(fast_bench):
+    row, = fast_bench.rows("--machine", "msx", "--pool", "tuned", "--bullets", 256, "--brief")
+    assert row["move"]["mean"] <= 220 * 256
+
+
+@pytest.mark.parametrize("machine", ["x68000", "msx"])
+def test_the_worst_frame_beats_every_classic_pool(fast_bench, machine):
+    rows = fast_bench.rows("--machine", machine, *repeated("--scenario", HARD_SCENARIOS),
+                           "--bullets", "8,32,256", "--brief")
+    found = leads(rows, "max")
+    assert len(found) == 12
+    assert {case: lead for case, lead in found.items() if min(lead.values()) <= 1} == {}
+
+
+@pytest.mark.parametrize("machine", ["x68000", "msx"])
+def test_each_step_towards_dense_is_a_gain(fast_bench, machine):
+    steps = sorted(ROOT.glob("examples/steps/*.c"))
+    rows = fast_bench.rows("--machine", machine, "--bullets", 256, "--brief",
+                           *repeated("--pool", ["struct-argument", *steps, "dense"]))
+    costs = [row["frame"]["mean"] for row in rows]
+    assert len(set(costs)) == 5 and costs == sorted(costs, reverse=True)
+
+
+@pytest.mark.parametrize("capacity, flags", [(1, "-O2"), (67, "-O0"),
+                                             (67, "'-D__builtin_cpu_supports(feature)=0'")])
+def test_the_hosts_tuned_is_right_with_and_without_avx2(fast_bench, capacity, flags):
+    """On a field that is not square, and small enough for all three formats."""
+    fast_bench.write("small.ini", "[machine]\nlike = host\nfield_max_x = 239\nfield_max_y = 15\n")
+    done = fast_bench("verify", "--machine", "small.ini", "--pool", "tuned", "--capacity", capacity,
+                      "--cflags", flags)
+    assert "3 right, 0 wrong" in done.stdout
