@@ -164,16 +164,25 @@ bool sdcc_preprocess(const Target *target G_GNUC_UNUSED, const Compilation *comp
     return run_sdcc(&stage, "-E", text, error);
 }
 
+static bool keep_output(const Stage *stage, const char *extension, const char *folder,
+                        GError **error)
+{
+    const Compilation *compilation = stage->compilation;
+    g_autofree char *made = g_strdup_printf("%s/%s.%s", stage->folder,
+                                            sdcc_module_name(compilation->source), extension);
+    g_autofree char *wanted =
+        g_strdup_printf("%s/%s.%s", folder, compilation->object_name, extension);
+    return rename(made, wanted) == 0 ||
+           fail(error, "cannot write %s: %s", wanted, g_strerror(errno));
+}
+
 bool sdcc_compile(const Target *target G_GNUC_UNUSED, const Compilation *compilation,
                   const char *folder, GError **error)
 {
     g_auto(Stage) stage = stage_new(compilation);
-    if (!(is_assembly(compilation->source) ? run_assembler(&stage, error)
-                                           : run_sdcc(&stage, "-c", NULL, error)))
-        return false;
-    g_autofree char *made =
-        g_strdup_printf("%s/%s.rel", stage.folder, sdcc_module_name(compilation->source));
-    g_autofree char *wanted = g_strdup_printf("%s/%s.rel", folder, compilation->object_name);
-    return rename(made, wanted) == 0 ||
-           fail(error, "cannot write %s: %s", wanted, g_strerror(errno));
+    if (is_assembly(compilation->source))
+        return run_assembler(&stage, error) && keep_output(&stage, "rel", folder, error);
+    /* symbols.c finds the lines of C in the .asm file. */
+    return run_sdcc(&stage, "-c", NULL, error) && keep_output(&stage, "rel", folder, error) &&
+           keep_output(&stage, "asm", folder, error);
 }

@@ -90,12 +90,34 @@ static void add_line(Image *image, const char *symbol, uint32_t address)
     }
 }
 
-static void add_symbol(Image *image, const char *symbol, uint32_t address)
+/* SDCC defines one C$ symbol twice for a line whose code is in two places, such as a `for`, and
+ * the linker reports only the last. So each is tied to the A$ symbol of the instruction after it.
+ */
+static void tie_c_lines(const Object *object, GHashTable *c_lines)
+{
+    g_autoptr(GString) path = g_string_new(object->path);
+    g_string_overwrite(path, path->len - strlen("rel"), "asm");
+    g_auto(GStrv) lines = read_lines(path->str, NULL);
+    const char *pending = NULL;
+    for (int i = 0; lines != NULL && lines[i] != NULL; i++) {
+        if (g_str_has_prefix(lines[i], "\tC$")) {
+            pending = lines[i] + 1;
+        } else if (pending != NULL && lines[i][0] == '\t' && g_ascii_isalpha(lines[i][1]) &&
+                   !g_str_has_suffix(lines[i], "= .") && !g_str_has_suffix(lines[i], ":")) {
+            g_hash_table_insert(c_lines,
+                                g_strdup_printf("A$%s$%d", sdcc_module_name(object->source), i + 1),
+                                g_strdup(g_steal_pointer(&pending)));
+        }
+    }
+}
+
+static void add_symbol(Image *image, GHashTable *c_lines, const char *symbol, uint32_t address)
 {
     bool is_code = address < image->ram.start;
     g_autofree char *name = source_name(symbol);
-    if (g_str_has_prefix(symbol, "C$") || g_str_has_prefix(symbol, "A$")) {
-        add_line(image, symbol, address);
+    if (g_str_has_prefix(symbol, "A$")) {
+        const char *c_line = g_hash_table_lookup(c_lines, symbol);
+        add_line(image, c_line != NULL ? c_line : symbol, address);
     } else if (name != NULL && !g_str_has_prefix(symbol, "l__")) { /* l__AREA is a length */
         image_add_symbol(image, name, address, 0, is_code);
         /* SDCC's own library has no lines, and must not inherit those of the code before it. */
@@ -128,12 +150,15 @@ static void add_labels(Image *image, const char *source)
 
 bool noi_load(Image *image, const char *path, GError **error)
 {
+    g_autoptr(GHashTable) c_lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; i < image->objects->len; i++)
+        tie_c_lines(image->objects->pdata[i], c_lines);
     g_auto(GStrv) lines = read_lines(path, error);
     for (char **line = lines; line != NULL && *line != NULL; line++) {
         g_auto(GStrv) words = g_strsplit(*line, " ", 3);
         if (g_strv_length(words) == 3 && strcmp(words[0], "DEF") == 0 &&
             !g_str_has_prefix(words[1], "s__")) /* s__AREA would hide the area's first symbol */
-            add_symbol(image, words[1], g_ascii_strtoull(words[2], NULL, 16));
+            add_symbol(image, c_lines, words[1], g_ascii_strtoull(words[2], NULL, 16));
     }
     for (guint i = 0; i < image->objects->len; i++) {
         const Object *object = image->objects->pdata[i];
