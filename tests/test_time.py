@@ -1,0 +1,201 @@
+"""`time`, against counts worked out from the Motorola and Zilog tables.
+
+The MSX adds one cycle to each opcode fetch, so two to a prefixed instruction.
+"""
+import json
+
+import pytest
+
+M68K = """\
+        .globl  add, multiply, words, trash, odd
+add:    move.l  4(sp), d0       | 16
+        add.l   8(sp), d0       | 18
+        rts                     | 16
+multiply:
+        mulu.w  d1, d0          | 38, and 2 for each 1 in d1
+        rts
+words:  move.w  4(sp), d0       | 12
+        sub.w   6(sp), d0       | 12
+        rts
+trash:  moveq   #1, d7          | 4
+        rts
+odd:    move.w  0x500001, d0
+        rts
+count:  moveq   #9, d1          | 4
+loop:   dbra    d1, loop        | 10 nine times, and then 14
+        rts
+spin:   bra.s   spin
+"""
+Z80 = """\
+        .area   _CODE
+local:  ld      b, a            ; 5
+again:  djnz    again           ; 14 each time, and the last 9
+        ret                     ; 11
+_add::  add     hl, de          ; 12
+        ex      de, hl          ; 5
+        ret
+bare::  sub     a, l            ; 5
+        ret
+_unrolled:
+        .rept   4
+        neg                     ; 10
+        .endm
+        ret
+_third::
+        pop     hl              ; 11
+        pop     de              ; 11
+        jp      (hl)            ; 5
+_quiet:: di                     ; 5
+        ret
+_trash:: ld     ix, #0          ; 16
+        ret
+_wild:: ld      (0), a
+_spin:: jr      _spin
+table:  .db     1, 2, 3
+"""
+C = """\
+#include <stdint.h>
+#include "beside.h"
+void nothing(void) {}
+int8_t negate(int8_t a) { return -a; }
+uint32_t same(uint32_t a) { return a; }
+uint64_t widest(uint64_t a) { return a; }
+static int32_t mix(int32_t a, int16_t b, uint8_t c) { return a * b + c + BESIDE; }
+int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+void store(int a) { *(volatile int *)0 = a; }
+void spin(void) { for (;;); }
+int old_style() { return 1; }
+int variable;
+"""
+MSX = ("--machine", "msx")
+
+
+@pytest.fixture(autouse=True)
+def sources(bench):
+    bench.write("m68k.s", M68K)
+    bench.write("z80.s", Z80)
+    bench.write("my code.c", C)
+    bench.write("beside.h", "#define BESIDE 1\n")
+
+
+def timed(bench, *arguments):
+    return json.loads(bench("time", *arguments, "--json", "-").stdout)
+
+
+@pytest.mark.parametrize("call, cycles, size, value", [
+    ("m68k.s add -5 0x10", 50, 10, 11),
+    ("m68k.s multiply d0=3 d1=0xFF", 38 + 16 + 16, 4, 765),
+    ("m68k.s words 2:16 7:16 --returns i16", 40, 10, -5),
+    ("m68k.s count d0=0", 4 + 90 + 14 + 16, 8, 0),
+    ("z80.s add 1000 -1 --machine msx", 28, 3, 999),
+    ("z80.s _add 0x10002:32 --returns u32 --machine msx", 28, 3, 0x20003),
+    ("z80.s bare 1:8 3:8 --returns i8 --machine msx", 16, 2, -2),
+    ("z80.s _bare a=1 l=3 --returns u8 --machine msx", 16, 2, 254),
+    ("z80.s third 1 2 -3 --machine msx", 27, 3, -3),
+    ("z80.s local 10:8 --returns u8 --machine msx", 5 + 9 * 14 + 9 + 11, 4, 10),
+    ("z80.s unrolled a=7 --returns u8 --machine msx", 51, 9, 7),
+])
+def test_assembly_costs_what_the_tables_say(bench, call, cycles, size, value):
+    result = timed(bench, *call.split())
+    assert (result["cycles"], result["bytes"], result["value"]) == (cycles, size, value)
+    assert result["note"] is None
+
+
+@pytest.mark.parametrize("call, cycles, note", [
+    ("m68k.s trash", 20, "it changed d7"),
+    ("z80.s trash --machine msx", 27, "it changed IX"),
+    ("z80.s quiet --machine msx", 16, "interrupts disabled"),
+])
+def test_a_fragment_that_breaks_the_convention_is_timed_with_a_note(bench, call, cycles, note):
+    assert note in bench("time", *call.split(), "--json", "out.json").stdout
+    assert json.loads((bench.folder / "out.json").read_text())["cycles"] == cycles
+
+
+def test_c_costs_only_its_own_instructions(bench):
+    result = timed(bench, "my code.c", "nothing", "--machine", "megadrive", *MSX)
+    assert [(r["machine"], r["cycles"], r["bytes"], r["value"]) for r in result["results"]] == [
+        ("megadrive", 16, 2, None), ("msx", 11, 1, None)]
+    assert result["cycles"] == 16
+    assert result["results"][1]["frame_share"] == pytest.approx(11 / 59736, rel=1e-3)
+    # move.l 4(sp),d0 and rts; and at -O0 also link (16) and unlk (12).
+    result = timed(bench, "my code.c", "same", 1, "--cflags=-O2", "--cflags=-O0")
+    assert [r["cycles"] for r in result["results"]] == [32, 60]
+
+
+@pytest.mark.parametrize("call, value", [
+    ("negate 5", -5),
+    ("same -1", 0xFFFFFFFF),
+    ("widest 0xFFFFFFFFFFFFFFFF", "18446744073709551615"),
+    ("mix -70000 -3 0xff", 210256),
+    ("fib 10", 55),
+])
+def test_c_arguments_and_results_follow_the_prototype(bench, call, value):
+    result = timed(bench, "my code.c", *call.split(), "--machine", "x68000", *MSX)
+    assert [r["value"] for r in result["results"]] == [value, value]
+
+
+def test_recursion_is_counted_to_the_outermost_return(bench):
+    two, three, four = (timed(bench, "my code.c", "fib", n, "--cflags=-O0")["cycles"]
+                        for n in (2, 3, 4))
+    leaf = timed(bench, "my code.c", "fib", 1, "--cflags=-O0")["cycles"]
+    assert four - three - two == three - two - leaf > 0
+
+
+def test_a_function_may_use_the_sprite_queue(bench):
+    bench.write("put.c", '#include "pool.h"\n'
+                         "int put(void) { sprite_put(1, 2, 3, 4); return sprite_next->x; }\n")
+    assert timed(bench, "put.c", "put")["cycles"] > 168
+
+
+def test_the_table_has_a_row_for_each_machine(bench):
+    lines = bench("time", "my code.c", "same", -2, "--machine", "x68000", *MSX).stdout.splitlines()
+    assert [line.split() for line in lines[2:]] == [
+        ["x68000", "-O2", "32", "0.018%", "6", "4294967294"],
+        ["msx", "-O2", "11", "0.018%", "1", "4294967294"]]
+
+
+@pytest.mark.parametrize("call, messages", [
+    (("m68k.s", "odd"), ("odd", "m68k.s:13")),
+    (("m68k.s", "spin"), ("runaway", "m68k.s:18")),
+    (("z80.s", "wild", *MSX), ("null pointer", "z80.s:23")),
+    (("z80.s", "spin", *MSX), ("runaway", "z80.s:24")),
+    (("my code.c", "store", 1), ("null pointer", "my code.c:9")),
+    (("my code.c", "store", 1, *MSX), ("null pointer", "my code.c:9")),
+    (("my code.c", "spin"), ("no return after 10000 cycles", "my code.c:10")),
+])
+def test_a_fault_names_its_line(bench, call, messages):
+    done = bench("time", *call, "--max-cycles", 10000, code=1)
+    assert all(message in done.stderr for message in messages), done.stderr
+    assert done.stdout == ""
+
+
+@pytest.mark.parametrize("call, message", [
+    (("my code.c", "negat", 1), 'did you mean "negate"'),
+    (("my code.c", "negat", 1, *MSX), 'did you mean "negate"'),
+    (("my code.c", "variable"), "unknown function"),
+    (("my code.c", "a;b"), "not the name of a C function"),
+    (("my code.c", "negate"), "negate takes more arguments than the 0 given"),
+    (("my code.c", "negate", 1, 2, *MSX), "negate takes fewer arguments than the 2 given"),
+    (("my code.c", "old_style", 1), "takes fewer arguments"),
+    (("my code.c", "negate", "1:8"), "widths and registers are for assembly"),
+    (("my code.c", "negate", "1.5"), "is not an integer"),
+    (("my code.c", "nothing", "--machine", "host"), "needs an emulated machine"),
+    (("my code.c", "nothing", "--jsno", "x"), "Unknown option --jsno"),
+    (("my code.c", "nothing", "--json", "my code.c"), "my code.c"),
+    (("my code.c",), "usage"),
+    (("missing.c", "f"), "missing.c"),
+    (("m68k.s", "multipy"), 'did you mean "multiply"'),
+    (("m68k.s", "malloc"), "unknown function"),
+    (("m68k.s", "add", "hl=1"), 'unknown register "hl"'),
+    (("z80.s", "add", 65536, *MSX), "does not fit 16 bits"),
+    (("z80.s", "add", 1, "l=2", *MSX), "two arguments go in register l"),
+    (("z80.s", "add", *[1] * 40, *MSX), "more than 64 bytes of stack"),
+    (("z80.s", "ad", *MSX), "did you mean"),
+])
+def test_bad_input_is_refused(bench, call, message):
+    assert message in bench("time", *call, code=2).stderr
+
+
+def test_a_compile_error_is_in_the_terms_of_the_file(bench):
+    bench.write("broken.c", "int f(void)\n{\n    return missing;\n}\n")
+    assert "broken.c:3" in bench("time", "broken.c", "f", code=2).stderr
