@@ -101,6 +101,7 @@ def tool(bench, *arguments):
     ("x68000", "malloc-list", "bomb", "-O0"),
     ("x68000", "struct-argument", "aimed", "-Os"),
     ("megadrive", "tuned", "aimed", "-O2"),
+    ("msx", "tuned", "bomb", "-O2"),
     ("msx", "malloc-list", "bomb", "-O2"),
     ("msx", "struct-argument", "aimed", "-O0"),
 ])

@@ -6,6 +6,8 @@ import json
 
 import pytest
 
+from conftest import ROOT
+
 M68K = """\
         .globl  add, multiply, words, trash, odd
 add:    move.l  4(sp), d0       | 16
@@ -143,8 +145,10 @@ def test_recursion_is_counted_to_the_outermost_return(bench):
 
 def test_a_function_may_use_the_sprite_queue(bench):
     bench.write("put.c", '#include "pool.h"\n'
-                         "int put(void) { sprite_put(1, 2, 3, 4); return sprite_next->x; }\n")
-    assert timed(bench, "put.c", "put")["cycles"] > 168
+                         "void put(void) { sprite_put(1, 2, 3, 4); }\n")
+    # Four of pea, jsr, lea to clean up, and rts.
+    callee = timed(bench, ROOT / "core/sprite_put.m68k.S", "sprite_put", 1, 2, 3, 4)["cycles"]
+    assert timed(bench, "put.c", "put")["cycles"] == callee + 4 * 16 + 20 + 8 + 16
 
 
 def test_the_table_has_a_row_for_each_machine(bench):

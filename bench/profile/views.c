@@ -117,12 +117,12 @@ static void print_lines(const Profile *profile, ViewOptions options, guint limit
 }
 
 /* The first of the `length` neighbouring instructions that take the most cycles. */
-static guint hottest_stretch(const Profile *profile, guint length)
+static guint hottest_stretch(const GPtrArray *list, guint length)
 {
-    Site *const *sites = (Site *const *)profile->sites->pdata;
+    Site *const *sites = (Site *const *)list->pdata;
     uint64_t cycles = 0, most = 0;
     guint best = 0;
-    for (guint i = 0; i < profile->sites->len; i++) {
+    for (guint i = 0; i < list->len; i++) {
         cycles += sites[i]->cycles;
         cycles -= i >= length ? sites[i - length]->cycles : 0;
         if (cycles > most) {
@@ -165,20 +165,24 @@ static void print_instructions(const Profile *profile, ViewOptions options, guin
 {
     g_autoptr(Table) table = table_new((const char *const[]){
         ">cycles", ">share", ">runs", ">address", "instruction", "line", NULL});
-    guint length = MIN(limit, profile->sites->len), first = hottest_stretch(profile, length);
-    const Site *before = NULL;
+    g_autoptr(GPtrArray) sites = g_ptr_array_new();
+    for (guint i = 0; i < profile->sites->len; i++) {
+        if (is_wanted(profile->sites->pdata[i], options))
+            g_ptr_array_add(sites, profile->sites->pdata[i]);
+    }
+    guint length = MIN(limit, sites->len), first = hottest_stretch(sites, length);
     uint64_t shown = 0;
     for (guint i = first; i < first + length; i++) {
-        const Site *site = profile->sites->pdata[i];
-        if (is_wanted(site, options)) {
-            add_instruction(table, profile, site, before);
-            shown += site->cycles;
-            before = site;
-        }
+        const Site *site = sites->pdata[i];
+        add_instruction(table, profile, site, i > first ? sites->pdata[i - 1] : NULL);
+        shown += site->cycles;
     }
     add_rest(table, profile, shown, 2, 1);
-    print_heading("\nBy instruction%s",
-                  length < profile->sites->len ? ": the hottest stretch" : "");
+    if (length < sites->len)
+        print_heading("\nBy instruction: the hottest %u in a row, of %s in the hottest function",
+                      length, format_number(sites->len));
+    else
+        print_heading("\nBy instruction");
     table_print(table);
 }
 
@@ -205,6 +209,8 @@ bool profile_print(const Profile *profile, const char *title, ViewOptions option
     puts(
         "  harness_* is the game's side of a call: loading the arguments, the call, the clean-up.");
     print_lines(profile, options, in_full ? G_MAXUINT : HOT_LINES);
+    if (!in_full && profile->functions->len > 0)
+        options.function = ((const Function *)profile->functions->pdata[0])->name;
     print_instructions(profile, options, in_full ? G_MAXUINT : HOT_INSTRUCTIONS);
     if (!in_full)
         puts("\n--function NAME shows the whole of one function; --all shows everything.");

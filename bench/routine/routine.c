@@ -9,16 +9,17 @@ Image *routine_build(const BuildSettings *settings, const Unit *subject, GError 
 {
     if (build_object(settings, subject, error) == NULL)
         return NULL;
-    /* Alone first, because the file may define these names itself. */
-    Image *image = build_image(settings, (const Unit[]){*subject, {0}}, NULL);
-    const Unit with_sprites[] = {
-        *subject,
-        {data_path("core/sprite.c"), ROLE_LIBRARY, NULL},
-        {data_path(settings->machine->target->sprite_put_source), ROLE_LIBRARY, NULL},
-        {data_path("targets/glue/tables.c"), ROLE_LIBRARY, NULL},
-        {0},
-    };
-    return image != NULL ? image : build_image(settings, with_sprites, error);
+    /* Each is added only if the link fails without it, because the file may define its names. */
+    const char *const extras[] = {"core/sprite.c", "targets/glue/tables.c",
+                                  settings->machine->target->sprite_put_source};
+    Unit units[G_N_ELEMENTS(extras) + 2] = {*subject};
+    for (size_t i = 0; i < G_N_ELEMENTS(extras); i++) {
+        Image *image = build_image(settings, units, NULL);
+        if (image != NULL)
+            return image;
+        units[i + 1] = (Unit){data_path(extras[i]), ROLE_LIBRARY, NULL};
+    }
+    return build_image(settings, units, error);
 }
 
 Guest *routine_guest(const Routine *routine, const Image *image, GError **error)
