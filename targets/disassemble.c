@@ -67,6 +67,9 @@ static gboolean append_named(const GMatchInfo *match, GString *text, gpointer da
     g_autofree char *number = g_match_info_fetch(match, is_constant ? 2 : 1);
     uint32_t address = g_ascii_strtoull(number, NULL, 0);
     const Symbol *symbol = image_symbol_at(image, address);
+    const Symbol *label = image_label_exactly_at(image, address);
+    if (label != NULL && (symbol == NULL || symbol->address != address))
+        symbol = label;
     g_string_append(text, whole);
     if (symbol == NULL || symbol == place->function)
         return FALSE;

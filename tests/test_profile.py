@@ -180,7 +180,8 @@ def test_a_z80_loop_test_is_charged_to_the_loop(bench):
     profile = profile_of(bench, "--machine", "msx", "--scenario", "churn", "--bullets", 12)
     runs = {line["text"][:15]: line["runs"] for line in profile["lines"]
             if line["function"] == "pool_spawn"}
-    assert runs["void pool_spawn"] == functions_of(profile)["pool_spawn"][2] < runs["for (int i = 0;"]
+    calls = functions_of(profile)["pool_spawn"][2]
+    assert runs["void pool_spawn"] == calls < runs["for (int i = 0;"]
 
 
 def gprof_flat(bench, gprof="m68k-linux-gnu-gprof"):
@@ -200,6 +201,17 @@ def test_gprof_reads_the_68000_profile(bench):
         for name, (own, _, calls) in functions_of(profile).items()}
 
 
+def test_gprof_sees_the_variants_that_gcc_makes_of_a_function(bench):
+    source = (ROOT / "core/pools/array-scan.c").read_text()
+    bench.write("mine.c", source.replace("void pool_move(void)\n{", """
+        volatile int seen, plain;
+        static __attribute__((noinline)) void note(const int *value) { seen = *value; }
+        void pool_move(void) { int value = plain; note(&value);"""))
+    profile = profile_of(bench, "--pool", "mine.c", "--bullets", 1, "--gmon", "gmon",
+                         "--elf", "elf")
+    assert gprof_flat(bench)["note_isra_0"] == (functions_of(profile)["note.isra.0"][0] * 256, 256)
+
+
 @pytest.mark.parametrize("machine", ["x68000", "msx"])
 def test_callgrind_annotate_reads_the_profile(bench, machine):
     profile = profile_of(bench, "--machine", machine, "--pool", "malloc-list", "--bullets", 12,
@@ -212,7 +224,8 @@ def test_callgrind_annotate_reads_the_profile(bench, machine):
         assert figures.pop("PROGRAM") == profile["total_cycles"]
         assert figures == {name: round(own[column] * profile["frames"])
                            for name, own in functions_of(profile).items()}
-    assert re.search(r"\d \(.*%\) +bullet->position_x \+=", tool(bench, "callgrind_annotate", "out"))
+    annotated = tool(bench, "callgrind_annotate", "out")
+    assert re.search(r"\d \(.*%\) +bullet->position_x \+=", annotated)
 
 
 def test_the_host_is_sampled_by_gprof(bench):

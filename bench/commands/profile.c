@@ -4,6 +4,7 @@
 #include "bench/measure/host_timing.h"
 #include "bench/plan.h"
 #include "bench/profile/formats.h"
+#include "bench/profile/gprof_image.h"
 #include "bench/profile/sampling.h"
 #include "bench/profile/views.h"
 #include "targets/support/files.h"
@@ -82,8 +83,9 @@ static bool copy_output(int output, const char *source, GError **error)
 {
     g_autofree char *bytes = NULL;
     gsize size;
-    return paths[output] == NULL || (g_file_get_contents(source, &bytes, &size, error) &&
-                                     output_write(paths[output], bytes, (gssize)size, error));
+    return paths[output] == NULL ||
+           (source != NULL && g_file_get_contents(source, &bytes, &size, error) &&
+            output_write(paths[output], bytes, (gssize)size, error));
 }
 
 static bool profile_host(const Request *request, const Subject *subject, const Script *script,
@@ -108,7 +110,8 @@ static bool profile_emulated(const Request *request, const Subject *subject, con
            (request->quietly ||
             profile_print(profile, title, (ViewOptions){everything, function}, error)) &&
            (paths[GMON] == NULL || profile_write_gmon(profile, paths[GMON], error)) &&
-           copy_output(ELF, profile->image->path, error) &&
+           (paths[ELF] == NULL ||
+            copy_output(ELF, image_for_gprof(profile->image, error), error)) &&
            (paths[CALLGRIND] == NULL ||
             profile_write_callgrind(profile, title, paths[CALLGRIND], error)) &&
            (paths[JSON] == NULL || profile_write_json(profile, paths[JSON], error));

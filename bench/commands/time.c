@@ -151,8 +151,11 @@ static void add_row(Table *table, const Job *job)
     table_add_number(table, (double)cost->cycles);
     table_add(table, "%.*f%%", percent < 1 ? 3 : 1, percent);
     table_add_number(table, cost->bytes);
-    table_add(table, "%s%s%s", cost->value_register != NULL ? cost->value_register : "",
-              cost->value_register != NULL ? " = " : "", cost->has_value ? value : "");
+    if (cost->value_register != NULL)
+        table_add(table, "%s (%s = 0x%0*X)", value, cost->value_register, cost->value_bits / 4,
+                  (uint32_t)cost->value & UINT32_MAX >> (32 - cost->value_bits));
+    else
+        table_add(table, "%s", cost->has_value ? value : "");
 }
 
 static void print_costs(const Routine *routine, const GArray *jobs)

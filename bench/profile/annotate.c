@@ -9,7 +9,8 @@ static bool disassemble_run(const Image *image, Site **sites, guint count, GErro
 {
     uint32_t start = sites[0]->address;
     size_t size = sites[count - 1]->address - start + INSTRUCTION_BYTES_MAX;
-    g_autofree uint8_t *bytes = g_malloc0(size);
+    g_autoptr(GArray) memory = g_array_set_size(g_array_new(FALSE, TRUE, 1), size);
+    char *bytes = memory->data;
     for (guint i = 0; i < count; i++) {
         if (sites[i]->text == NULL)
             memcpy(bytes + (sites[i]->address - start), sites[i]->code, INSTRUCTION_BYTES_MAX);

@@ -39,7 +39,9 @@ static void append_histogram(GString *file, uint32_t start, uint64_t *bins, uint
 static bool append_histograms(GString *file, const Profile *profile, GError **error)
 {
     uint32_t start = profile->image->rom.start, count = 1;
-    g_autofree uint64_t *bins = g_new0(uint64_t, (profile->image->rom.end - start) / BIN_BYTES + 1);
+    g_autoptr(GArray) all = g_array_new(FALSE, TRUE, sizeof(uint64_t));
+    g_array_set_size(all, (profile->image->rom.end - start) / BIN_BYTES + 1);
+    uint64_t *bins = (uint64_t *)all->data;
     uint64_t most = 1;
     for (guint i = 0; i < profile->sites->len; i++) {
         const Site *site = profile->sites->pdata[i];

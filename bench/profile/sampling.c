@@ -1,5 +1,6 @@
 #include "bench/profile/sampling.h"
 
+#include "bench/profile/gprof_image.h"
 #include "bench/trial.h"
 #include "targets/host/child.h"
 #include "targets/support/paths.h"
@@ -66,7 +67,7 @@ bool sample_on_host(const PoolBuild *build, const Script *script, double seconds
         return false;
     g_autoptr(Trial) trial = trial_new(pool, script);
     g_autofree char *gmon = g_build_filename(folder, "gmon.out", NULL);
-    *sampling = (Sampling){pool->image->path, g_intern_string(gmon), NULL};
-    return check(trial, folder, error) && play(trial, folder, seconds, error) &&
-           run_gprof(pool->image, sampling, error);
+    *sampling = (Sampling){image_for_gprof(pool->image, error), g_intern_string(gmon), NULL};
+    return sampling->elf != NULL && check(trial, folder, error) &&
+           play(trial, folder, seconds, error) && run_gprof(pool->image, sampling, error);
 }

@@ -188,9 +188,10 @@ static void print_instructions(const Profile *profile, ViewOptions options, guin
 
 static bool check_function(const Profile *profile, const char *name, GError **error)
 {
-    g_autofree const char **names = g_new0(const char *, profile->functions->len + 1);
+    g_autoptr(GPtrArray) list = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (guint i = 0; i < profile->functions->len; i++)
-        names[i] = ((const Function *)profile->functions->pdata[i])->name;
+        g_ptr_array_add(list, (gpointer)((const Function *)profile->functions->pdata[i])->name);
+    const char *const *names = (const char *const *)list->pdata;
     return g_strv_contains(names, name) || fail_unknown(error, "or unused function", name, names);
 }
 

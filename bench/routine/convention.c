@@ -124,6 +124,7 @@ void convention_take_result(const Target *target, IntegerType type, const CallRe
     uint64_t top_bit = UINT64_C(1) << (type.bits - 1);
     uint64_t value = (type.bits == 8 ? result->byte_value : result->value) & (2 * top_bit - 1);
     cost->has_value = true;
+    cost->value_bits = type.bits;
     cost->is_signed = type.is_signed;
     cost->value = type.is_signed ? (value ^ top_bit) - top_bit : value;
     cost->value_register = target != &z80_target ? "d0"

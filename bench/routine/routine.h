@@ -19,6 +19,7 @@ typedef struct {
     bool has_value, is_signed;
     uint64_t value;             /* sign-extended if it is signed */
     const char *value_register; /* for assembly */
+    int value_bits;             /* likewise */
     const char *breach;         /* of the calling convention, or NULL */
 } Cost;
 

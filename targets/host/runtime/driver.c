@@ -59,8 +59,8 @@ static bool call_checked(void *context, EventKind kind, double *cost, uint16_t *
 
 static void *pointer_to(uint64_t address)
 {
-    return (
-        void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr): it is a symbol's address
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it is a symbol's address
+    return (void *)(uintptr_t)address;
 }
 
 static void read_bytes(void *context, uint64_t address, void *bytes, size_t size)
