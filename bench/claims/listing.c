@@ -1,0 +1,145 @@
+#include "bench/claims/listing.h"
+
+#include "targets/disassemble.h"
+
+/* Each is a regular expression, and what replaces it. */
+static const char *const address_to_name[][2] = {
+    {"-?0x\\w+\\(%rip\\)(.*?) *# \\w+ <(.+?)>", "\\2(%rip)\\1"},
+    {"\\b(?:0x)?[0-9a-f]+(\\(pc[^)]*\\)|\\))? <(.+?)>", "\\2\\1"},
+};
+
+/* The index of the instruction that this one branches to, or -1. `operand` gets where the
+ * address starts in its text. */
+static int branch_target(const GArray *code, guint index, int *operand)
+{
+    const char *text = g_array_index(code, Instruction, index).text;
+    g_autoptr(GRegex) branch = g_regex_new(
+        "^(?:b|db|j|djnz|call)\\S* (?:\\w+,)?((?:0x)?[0-9a-f]+)(?: <.*>)?$", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(branch, text, 0, &match))
+        return -1;
+    g_match_info_fetch_pos(match, 1, operand, NULL);
+    uint64_t address = g_ascii_strtoull(text + *operand, NULL, 16);
+    for (guint i = 0; i < code->len; i++) {
+        if (g_array_index(code, Instruction, i).address == address)
+            return (int)i;
+    }
+    return -1;
+}
+
+/* For each instruction, the number of its label, or 0. */
+static int *number_labels(const GArray *code)
+{
+    int *labels = g_new0(int, code->len), count = 0;
+    for (guint i = 0; i < code->len; i++) {
+        int target = branch_target(code, i, &(int){0});
+        if (target >= 0)
+            labels[target] = 1;
+    }
+    for (guint i = 0; i < code->len; i++)
+        labels[i] = labels[i] != 0 ? ++count : 0;
+    return labels;
+}
+
+static void append_instructions(GString *text, const GArray *code)
+{
+    g_autofree int *labels = number_labels(code);
+    for (guint i = 0; i < code->len; i++) {
+        const char *instruction = g_array_index(code, Instruction, i).text;
+        g_autofree char *label = labels[i] != 0 ? g_strdup_printf("L%d:", labels[i]) : g_strdup("");
+        int operand = 0, target = branch_target(code, i, &operand);
+        if (target >= 0)
+            g_string_append_printf(text, "%-4s %.*sL%d\n", label, operand, instruction,
+                                   labels[target]);
+        else
+            g_string_append_printf(text, "%-4s %s\n", label, instruction);
+    }
+}
+
+static const char *file_of(const Image *image, const Symbol *symbol)
+{
+    const SourceLine *line = image_line_at(image, symbol->address);
+    return line != NULL ? line->file : NULL;
+}
+
+static void add_callees(GPtrArray *functions, const Image *image, const GArray *code)
+{
+    const char *file = file_of(image, functions->pdata[0]);
+    for (guint i = 0; file != NULL && i < code->len; i++) {
+        const char *text = g_array_index(code, Instruction, i).text, *mark = strchr(text, '<');
+        /* On the Z80 a table in ROM passes for code, but only a load would name one. */
+        if (mark == NULL || g_str_has_prefix(text, "ld "))
+            continue;
+        g_autofree char *name = g_strndup(mark + 1, strcspn(mark + 1, ">"));
+        const Symbol *callee = image_symbol(image, name);
+        if (callee != NULL && callee->is_code && file_of(image, callee) == file &&
+            !g_ptr_array_find(functions, callee, NULL))
+            g_ptr_array_add(functions, (gpointer)callee);
+    }
+}
+
+char *listing_of(const Image *image, const char *function, GError **error)
+{
+    const Symbol *root = image_symbol(image, function);
+    if (root == NULL) {
+        (void)fail(error, "there is no function %s to show", function);
+        return NULL;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    g_ptr_array_add(functions, (gpointer)root);
+    for (guint i = 0; i < functions->len; i++) {
+        const char *name = ((const Symbol *)functions->pdata[i])->name;
+        g_autoptr(GArray) code = disassemble_function(image, name, error);
+        if (code == NULL)
+            return NULL;
+        g_string_append_printf(text, "%s:\n", name);
+        append_instructions(text, code);
+        add_callees(functions, image, code);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(address_to_name); i++) {
+        g_autoptr(GRegex) address = g_regex_new(address_to_name[i][0], G_REGEX_RAW, 0, NULL);
+        g_autofree char *named =
+            g_regex_replace(address, text->str, -1, 0, address_to_name[i][1], 0, NULL);
+        g_string_assign(text, named);
+    }
+    return g_strdup(text->str);
+}
+
+/* Its lines, with the heading of every listing that is the same. NULL if an earlier one is. */
+static GStrv column_of(const char *const *headings, const char *const *listings, int count,
+                       int index)
+{
+    g_autoptr(GString) text = g_string_new(headings[index]);
+    for (int i = 0; i < count; i++) {
+        if (i == index || strcmp(listings[i], listings[index]) != 0)
+            continue;
+        if (i < index)
+            return NULL;
+        g_string_append_printf(text, " and %s", headings[i]);
+    }
+    if (text->len > strlen(headings[index]))
+        g_string_append(text, " (the same code)");
+    g_autofree char *rule = g_strnfill(text->len, '-');
+    g_string_append_printf(text, "\n%s\n%s", rule, listings[index]);
+    return g_strsplit(g_strchomp(text->str), "\n", -1);
+}
+
+char *listings_side_by_side(const char *const *headings, const char *const *listings, int count)
+{
+    enum { GAP = 4 };
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    int indent = 0, width = 0;
+    for (int i = 0; i < count; i++) {
+        g_auto(GStrv) column = column_of(headings, listings, count, i);
+        for (guint row = 0; column != NULL && column[row] != NULL; row++) {
+            if (row == rows->len)
+                g_ptr_array_add(rows, g_strdup(""));
+            g_autofree char *left = rows->pdata[row];
+            rows->pdata[row] = g_strdup_printf("%-*s%s", indent, left, column[row]);
+            width = MAX(width, (int)strlen(rows->pdata[row]));
+        }
+        indent = width + GAP;
+    }
+    return g_strjoinv("\n", (char **)rows->pdata);
+}

@@ -1,0 +1,6 @@
+# Renews the page of verdicts.
+
+.PHONY: claims
+
+claims: all
+	$(BULLETBENCH) claims --markdown docs/claims.md
