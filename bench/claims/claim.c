@@ -240,14 +240,14 @@ static bool add_named(GPtrArray *claims, const GPtrArray *shipped, const char *n
         return add_claim(claims, name, error);
     guint64 number = 0;
     g_ascii_string_to_unsigned(name, 10, 1, G_MAXINT, &number, NULL);
-    g_autofree const char **known = g_new0(const char *, shipped->len + 1);
+    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (guint i = 0; i < shipped->len; i++) {
         Claim claim = named_after(shipped->pdata[i]);
-        known[i] = claim.name;
+        g_ptr_array_add(known, (gpointer)claim.name);
         if (number > 0 ? claim.number == (int)number : strcmp(claim.name, name) == 0)
             return add_claim(claims, claim.path, error);
     }
-    return fail_unknown(error, "claim", name, known);
+    return fail_unknown(error, "claim", name, (const char *const *)known->pdata);
 }
 
 GPtrArray *claims_load(const char *const *names, GError **error)

@@ -28,9 +28,10 @@ static int branch_target(const GArray *code, guint index, int *operand)
 }
 
 /* For each instruction, the number of its label, or 0. */
-static int *number_labels(const GArray *code)
+static GArray *number_labels(const GArray *code)
 {
-    int *labels = g_new0(int, code->len), count = 0;
+    GArray *numbers = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(int)), code->len);
+    int *labels = (int *)numbers->data, count = 0;
     for (guint i = 0; i < code->len; i++) {
         int target = branch_target(code, i, &(int){0});
         if (target >= 0)
@@ -38,12 +39,13 @@ static int *number_labels(const GArray *code)
     }
     for (guint i = 0; i < code->len; i++)
         labels[i] = labels[i] != 0 ? ++count : 0;
-    return labels;
+    return numbers;
 }
 
 static void append_instructions(GString *text, const GArray *code)
 {
-    g_autofree int *labels = number_labels(code);
+    g_autoptr(GArray) numbers = number_labels(code);
+    const int *labels = (const int *)numbers->data;
     for (guint i = 0; i < code->len; i++) {
         const char *instruction = g_array_index(code, Instruction, i).text;
         g_autofree char *label = labels[i] != 0 ? g_strdup_printf("L%d:", labels[i]) : g_strdup("");

@@ -67,16 +67,16 @@ static bool run_emulated(const Job *job, GError **error)
     uint32_t prepare = image_address(job->image, "harness_next_input");
     uint32_t run = image_address(job->image, "claim_run");
     uint32_t result = image_address(job->image, "claim_result");
-    g_autofree double *cycles = g_new(double, claim->inputs);
+    g_autoptr(GArray) cycles = g_array_new(FALSE, FALSE, sizeof(double));
     for (int input = 0; input < claim->inputs; input++) {
         CallResult timed, outcome;
         if (!guest_call(guest, prepare, &outcome, error) ||
             !guest_call(guest, run, &timed, error) || !guest_call(guest, result, &outcome, error))
             return false;
-        cycles[input] = (double)timed.cycles;
+        g_array_append_vals(cycles, &(double){(double)timed.cycles}, 1);
         g_array_append_val(job->measurement->results, outcome.value);
     }
-    job->measurement->figure = figure_of(cycles, claim->timed_inputs);
+    job->measurement->figure = figure_of((double *)cycles->data, claim->timed_inputs);
     return true;
 }
 
@@ -165,14 +165,14 @@ bool measure_routines(GArray *all, const Options *options, EvidenceDetail detail
 
     g_autofree char *count = g_strdup_printf("%d", claim->timed_inputs);
     const char *const arguments[] = {"time", count, NULL};
-    g_autofree TimedProgram *timed = g_new(TimedProgram, jobs->len);
-    size_t timed_count = 0;
+    g_autoptr(GArray) timed = g_array_new(FALSE, FALSE, sizeof(TimedProgram));
     for (guint i = 0; i < jobs->len; i++) {
         Job *job = &g_array_index(jobs, Job, i);
         if (!check_job(job, error))
             return false;
+        TimedProgram program = {job->image, arguments, &job->measurement->figure};
         if (is_timed(job) && claim->figure == FIGURE_COST)
-            timed[timed_count++] = (TimedProgram){job->image, arguments, &job->measurement->figure};
+            g_array_append_val(timed, program);
     }
-    return time_programs(timed, timed_count, error);
+    return time_programs((const TimedProgram *)timed->data, timed->len, error);
 }

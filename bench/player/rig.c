@@ -160,7 +160,7 @@ static bool check_emulated(const PlayerVersion *version, PlayerSteps speed, cons
     uint32_t sticks = image_address(image, "harness_sticks");
     uint32_t table = player_table_address(version, speed);
     const Symbol *junk = image_symbol(image, "harness_junk");
-    g_autofree double *cycles = g_new(double, moves->len);
+    g_autoptr(GArray) cycles = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < moves->len; i++) {
         const PlayerMove *move = &g_array_index(moves, PlayerMove, i);
         write_state(guest, player, (State){move->x, move->y, table});
@@ -170,7 +170,7 @@ static bool check_emulated(const PlayerVersion *version, PlayerSteps speed, cons
         meter.cycles = 0;
         if (!guest_call(guest, entry, &(CallResult){0}, error))
             return blame(move, speed, error);
-        cycles[i] = meter.cycles;
+        g_array_append_val(cycles, meter.cycles);
         State seen = read_state(guest, player);
         if (!judge(version, speed, move, (PlayerPosition){seen.x, seen.y}, error) ||
             !(seen.speed == table ||
@@ -178,7 +178,7 @@ static bool check_emulated(const PlayerVersion *version, PlayerSteps speed, cons
             return blame(move, speed, error);
     }
     if (cost != NULL)
-        *cost = figure_of(cycles, moves->len);
+        *cost = figure_of((double *)cycles->data, cycles->len);
     return true;
 }
 
