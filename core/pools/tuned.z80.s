@@ -1,19 +1,19 @@
-; pool-summary: each bullet is 32 bytes of code in RAM, with its state in the operands
+; pool-summary: each bullet is 31 bytes of code in RAM, with its state in the operands
 ; pool-cpus: z80
 ; pool-formats: 8.8
 ;
 ; A Z80 has one fast pointer, SP, and a pool has two things to walk: its bullets and the sprite
 ; queue. So the bullets become code, which the program counter walks, and SP pushes the sprites.
 ; pool_init fills RAM with copies of `slot`, pool_spawn writes a bullet into the operands of one,
-; and pool_move jumps to the first one in use and falls through the rest:
+; and pool_move jumps to the last one in use and falls through to slot 0:
 ;
-;     slots: | unused ... | newest | slot | ... | window | 16 slots | window | 16 slots | jp
+;     slots: | unused | ... 33 32 | window | 31 ... 16 | window | 15 ... 1 0 | finish |
 ;
 ; A freed slot becomes a hole: it is marked and put on a list, and nothing is copied. Spawns fill
 ; holes first. The next pool_move closes any that are left, so the code that runs has none.
 ;
-; pool_move masks interrupts, opens a window for them at least every 3,000 T, and returns with
-; them enabled. Costs here are T states on an MSX. docs/tuned-z80.md has the measurements.
+; pool_move masks interrupts, opens a window for them about every 3,000 T at most, and returns
+; with them enabled. Costs here are T states on an MSX. docs/tuned-z80.md has the measurements.
         .module tuned
         .include "pool_config.inc"
         .globl  _bullet_velocity, _bullet_kinds, _sprite_next
@@ -22,43 +22,51 @@
 VELOCITY_Y = 1
 KIND = 4
 Y = 8                                   ; in a hole, the address of the next hole's Y, or 0
-STORE_Y = 12
 X = 16
 VELOCITY_X = 19
-STORE_X = 23
 TEST = 27
-AFTER_CALL = 31
-SLOT_BYTES = 32
-
+SLOT_BYTES = 31
 MARK = VELOCITY_Y + 1
 HOLE = 0x80                             ; at MARK: no bullet is this fast
 
-SLOTS_PER_WINDOW = 16                   ; a power of two
-WINDOW_BYTES = 10
-WINDOWS = (POOL_CAPACITY - 1) / SLOTS_PER_WINDOW
-ENTRY_BYTES = 8                         ; of the directory
-
+BLOCK = 16                              ; slots between windows; a power of two
+WINDOW_BYTES = 11                       ; with the byte by which JP is longer than JR
+FINISH_BYTES = 4                        ; no more than a window
+ALL_BYTES = POOL_CAPACITY * SLOT_BYTES + ((POOL_CAPACITY - 1) / BLOCK) * WINDOW_BYTES
+KIND_BYTES = 2 * 9
 OPCODE_SCF = 0x37
-OPCODE_LD_A = 0x3A                      ; ld a, (address)
 OPCODE_SBC_H = 0x9C
-OPCODE_JP = 0xC3
+
+        .macro  locate_slot             ; sets `offset` to where slot `index` starts
+        offset = ALL_BYTES - (index + 1) * SLOT_BYTES - (index / BLOCK) * WINDOW_BYTES
+        .endm
 
         .area   _DATA
-
 holes:  .ds     2                       ; the first hole's Y, or 0
-newest: .ds     2                       ; the directory entry of the lowest slot in use
-slots:  .ds     POOL_CAPACITY * SLOT_BYTES + WINDOWS * WINDOW_BYTES + 3
-
-; For each y, the last x inside the field, or 0 if the row is outside. The table is the one whole
-; page in here, wherever the linker puts it.
-row_limits:
-        .ds     511
+used:   .ds     2                       ; 4 times the slots in use, holes included
+origin: .ds     2                       ; in pool_move: a slot's directory entry less its sprite
+slots:  .ds     ALL_BYTES + WINDOW_BYTES ; `finish` replaces the last window
+pages:  .ds     255 + 256 + KIND_BYTES  ; two tables, each from the start of a page
+ROW_LIMITS = pages + 255                ; for each y, the last x inside; 0 if y is outside
+KINDS = ROW_LIMITS + 256                ; a copy of bullet_kinds
 
         .area   _CODE
+; For each slot: the address of its Y, and of the code that runs after it. An entry is as long as
+; a sprite, so SP tells which slot is running.
+        .dw     0, 0
+directory:
+        next = finish
+        index = 0
+        .rept   POOL_CAPACITY
+        locate_slot
+        .dw     slots + offset + Y, next
+        next = slots + offset
+        index = index + 1
+        .endm
+        .dw     0, next
 
 ; ---- The code that is copied to RAM ------------------------------------------------------------
-
-; One bullet's frame, 171 T. B is the page of row_limits, and SP is in the queue.
+; One bullet's frame, 168 T. B is the page of ROW_LIMITS, and SP is in the queue.
 ;
 ; One subtraction tests all four edges. It also takes in the carry of the addition to x, which
 ; is set for a bullet that moves left. That leaves two inexact cases:
@@ -70,19 +78,22 @@ slot:   ld      de, #0                  ; VELOCITY_Y
         push    hl
         ld      hl, #0                  ; Y
         add     hl, de
-        ld      (0), hl                 ; STORE_Y: back into this slot's Y
+put_y:  ld      (0), hl                 ; back into this slot's Y
         ld      c, h
         ld      hl, #0                  ; X
         ld      de, #0                  ; VELOCITY_X
         add     hl, de
-        ld      (0), hl                 ; STORE_X
+put_x:  ld      (0), hl
         ld      l, c
         ld      a, (bc)
         sbc     a, h                    ; TEST
-        call    c, suspect
-        push    hl                      ; AFTER_CALL
-
-; Lets a waiting interrupt in, on the real stack, which is in IY.
+; JR is 3 T faster than JP when it is not taken. It hops to the JR of a slot up to four further
+; on, which is taken too, and so reaches the block's last slot. That one ends with `tail`.
+hop:    jr      c, .
+        push    hl
+tail:   jp      c, suspect
+        push    hl
+; Lets a waiting interrupt in, on the real stack, which is in IY. The last block has `finish`.
 window: ld      hl, #0
         add     hl, sp
         ld      sp, iy
@@ -90,105 +101,75 @@ window: ld      hl, #0
         nop                             ; EI takes effect after one more instruction
         di
         ld      sp, hl
-
-; ---- The directory -----------------------------------------------------------------------------
-
-; An entry for each slot, in the slots' order. pool_hit runs it, from `newest` on, to find the
-; bullets in a range of rows. Everything else reads it as a table of the slots' addresses.
-        .rept   ENTRY_BYTES
-        nop                             ; not an entry: a spawn that gets here finds the pool full
-        .endm
-directory:
-        offset = 0
-        remaining = POOL_CAPACITY
-        .rept   POOL_CAPACITY
-        ld      a, (slots + offset + Y + 1)
-        sub     a, c
-        cp      a, b
-        call    nc, in_rows
-        offset = offset + SLOT_BYTES
-        remaining = remaining - 1
-        .ifeq   remaining % SLOTS_PER_WINDOW
-        offset = offset + WINDOW_BYTES
-        .endif
-        .endm
-directory_end:
+finish: ld      sp, iy
+        ei
         ret
 
-; From a directory entry in HL to its slot's Y + 1. Changes A.
-        .macro  entry_to_slot
-        inc     hl
-        ld      a, (hl)
-        inc     hl
-        ld      h, (hl)
-        ld      l, a
-        .endm
-
 ; ---- void pool_init(void) ----------------------------------------------------------------------
+        .macro  copy_to_de from, bytes
+        ld      hl, #from
+        ld      bc, #bytes
+        ldir
+        .endm
 
 _pool_init::
         ld      hl, #0
         ld      (holes), hl
-        ld      hl, #directory_end
-        ld      (newest), hl
-        call    write_row_limits
-        ld      de, #slots
-        ld      bc, #POOL_CAPACITY
-1$:     push    bc
-        call    write_slot
-        pop     bc
-        dec     bc
-        ld      a, b
-        or      a, c
-        jr      z, 2$
-        ld      a, c
-        and     a, #SLOTS_PER_WINDOW - 1
-        jr      nz, 1$
-        push    bc
-        ld      hl, #window
-        ld      bc, #WINDOW_BYTES
-        ldir
-        pop     bc
-        jr      1$
-2$:     ex      de, hl
-        ld      (hl), #OPCODE_JP
-        inc     hl
-        ld      (hl), #<after_slots
-        inc     hl
-        ld      (hl), #>after_slots
-        ret
-
-write_row_limits:
-        ld      hl, #row_limits + 255
-        ld      l, #0
-1$:     ld      a, l
+        ld      (used), hl
+        ld      d, #>ROW_LIMITS
+        ld      e, l
+1$:     ld      a, e
         cp      a, #FIELD_MAX_Y + 1
         sbc     a, a
         and     a, #FIELD_MAX_X
-        ld      (hl), a
-        inc     l
+        ld      (de), a
+        inc     e
         jr      nz, 1$
+        inc     d
+        copy_to_de _bullet_kinds, KIND_BYTES
+        ld      de, #slots
+        ld      bc, #POOL_CAPACITY
+2$:     dec     bc
+        push    bc
+        call    write_slot
+        pop     bc
+        ld      a, b
+        or      a, c
+        jr      nz, 2$
+        ld      de, #slots + ALL_BYTES + 1
+        copy_to_de finish, FINISH_BYTES
         ret
 
-; Writes a slot at DE, and advances DE.
+; Writes slot number BC at DE, and advances DE.
 write_slot:
+        ld      a, c
         push    de
         pop     iy
-        ld      hl, #slot
-        ld      bc, #SLOT_BYTES
-        ldir
+        copy_to_de slot, SLOT_BYTES
         ld      hl, #Y - SLOT_BYTES
         add     hl, de
-        ld      STORE_Y (iy), l
-        ld      STORE_Y + 1 (iy), h
+        ld      put_y + 1 - slot (iy), l
+        ld      put_y + 2 - slot (iy), h
         ld      hl, #X - SLOT_BYTES
         add     hl, de
-        ld      STORE_X (iy), l
-        ld      STORE_X + 1 (iy), h
+        ld      put_x + 1 - slot (iy), l
+        ld      put_x + 2 - slot (iy), h
+        and     a, #BLOCK - 1           ; how many slots follow in the block
+        jr      z, 2$
+        ld      b, a
+        ld      a, #-2
+1$:     add     a, #SLOT_BYTES
+        ret     pe                      ; too far for a JR
+        ld      hop + 1 - slot (iy), a
+        djnz    1$
+        ret
+2$:     dec     de
+        dec     de
+        dec     de
+        copy_to_de tail, WINDOW_BYTES+3
         ret
 
 ; ---- void pool_spawn(x, y, type, angle) --------------------------------------------------------
-
 ; x in HL, y in DE; type and angle on the stack, for the callee to remove.
 _pool_spawn::
         pop     iy                      ; the return address
@@ -197,7 +178,7 @@ _pool_spawn::
         ld      hl, (holes)
         inc     h
         dec     h
-        jr      z, take_unused_slot
+        jr      z, take_unused_slot     ; RAM is never in page 0
         ld      e, (hl)
         ld      (hl), #0
         inc     hl
@@ -234,11 +215,8 @@ write_the_rest:                         ; HL at X + 1
         ldi
         inc     de                      ; KIND
         add     a, a
-        add     a, #<_bullet_kinds
         ld      l, a
-        adc     a, #>_bullet_kinds
-        sub     a, l
-        ld      h, a
+        ld      h, #>KINDS
         ldi
         ldi
         jp      (iy)
@@ -252,144 +230,126 @@ watch_column_0:
         jp      write_the_rest
 
 take_unused_slot:
-        ld      b, a
-        ld      hl, (newest)
-        ld      de, #-ENTRY_BYTES
+        ld      de, (used)
+        ld      hl, #directory
         add     hl, de
-        ld      a, (hl)
-        cp      a, #OPCODE_LD_A
-        jr      nz, 1$
-        ld      (newest), hl
-        entry_to_slot
-        dec     hl
+        ld      b, (hl)
+        inc     hl
+        ld      h, (hl)
+        ld      l, b
+        inc     h
+        dec     h
+        jr      z, 1$
         ld      (hl), #0
         inc     hl
-        ld      a, b
+        .rept   4
+        inc     de
+        .endm
+        ld      (used), de
         jp      write_position
 1$:     pop     hl                      ; the pool is full
         jp      (iy)
 
 ; ---- void pool_move(void) ----------------------------------------------------------------------
-
-; Pushes go downward, so they start where the queue would end if no bullet left.
 _pool_move::
-        ld      hl, (holes)
-        ld      a, h
+        ld      a, (holes + 1)
         or      a, a
         call    nz, close_holes
-        ld      de, (newest)
-        ld      hl, #directory_end
-        xor     a, a
-        sbc     hl, de
-        ret     z
-        rr      h                       ; 8 bytes an entry, 4 a sprite
-        rr      l
-        ld      bc, (_sprite_next)
-        add     hl, bc
-        push    hl
+        ld      de, (_sprite_next)
+        ld      hl, #directory
+        sbc     hl, de                  ; neither OR nor close_holes leaves a carry
+        ld      (origin), hl
         ex      de, hl
-        entry_to_slot
-        ld      bc, #-(Y + 1)
+        ld      bc, (used)
         add     hl, bc
-        ld      b, #>(row_limits + 255)
+        ld      (_sprite_next), hl      ; pushes go downward from here
+        ld      b, #>ROW_LIMITS
         ld      iy, #0
         add     iy, sp
-        ex      de, hl
         di
         ld      sp, hl
-        ex      de, hl
+        add     hl, de                  ; the first unused slot's entry
+        inc     hl
+        inc     hl
+        ld      a, (hl)
+        inc     hl
+        ld      h, (hl)
+        ld      l, a
         jp      (hl)
 
-; Called by a slot whose bullet may be outside: H = x, L = C = y, and its kind is pushed.
-; Either way out has a window, so that a run of these masks interrupts for no longer.
+; Once a slot's sprite is pushed: saves SP in DE, and pops the slot's Y from its entry into HL.
+        .macro  find_running_slot
+        ld      hl, #0
+        add     hl, sp
+        ex      de, hl
+        ld      hl, (origin)
+        add     hl, de
+        ld      sp, hl
+        pop     hl
+        .endm
+
+; A slot's bullet may be outside: H = x, L = C = y, and its kind is pushed.
 suspect:
-        pop     de
         ld      a, (bc)
-        or      a, a
-        jr      z, 1$
         cp      a, h
         jr      nc, false_alarm
-1$:     ld      hl, #MARK - AFTER_CALL
-        add     hl, de
-        ld      (hl), #HOLE
-        ld      hl, #Y - AFTER_CALL
-        add     hl, de
+leave:  pop     hl                      ; the queue's last sprite moves into this one's place
+        ld      hl, (_sprite_next)
+        .rept   2
+        dec     hl
+        ld      d, (hl)
+        dec     hl
+        ld      e, (hl)
+        push    de
+        .endm
+        ld      (_sprite_next), hl
+        find_running_slot
         ld      bc, (holes)
         ld      (holes), hl
         ld      (hl), c
         inc     hl
         ld      (hl), b
-        ld      b, #>(row_limits + 255)
-        ld      hl, #2                  ; takes the kind back
-next_slot:
-        add     hl, sp
-        ld      sp, iy
+        ld      bc, #MARK - (Y + 1)
+        add     hl, bc
+        ld      (hl), #HOLE
+resume: pop     hl
+        ld      sp, iy                  ; a window, so that a run of leavers masks for no longer
         ei
-        inc     de
+        ld      b, #>ROW_LIMITS
+        ex      de, hl
         di
         ld      sp, hl
         ex      de, hl
         jp      (hl)
 
 false_alarm:
+        or      a, a
+        jr      z, leave                ; column 0 of a row that is outside
         push    hl
         ld      a, h
+        find_running_slot
         or      a, a
-        jr      z, 1$
-        ld      hl, #TEST - AFTER_CALL
-        add     hl, de
+        jr      z, resume
+        ld      bc, #TEST - Y
+        add     hl, bc
         ld      (hl), #OPCODE_SBC_H
-1$:     ld      hl, #0
-        jp      next_slot
+        jr      resume
 
-; Bullets that left have made a gap below the sprites. The highest sprites move into it.
-after_slots:
-        ld      hl, #0
-        add     hl, sp
-        ld      sp, iy
-        ei
-        ld      de, (_sprite_next)
-        sbc     hl, de                  ; the addition left no carry
-        ld      b, h
-        ld      c, l                    ; BC = the gap's size
-        pop     hl
-        jr      nz, 1$
-        ld      (_sprite_next), hl
-        ret
-1$:     sbc     hl, bc
-        ld      (_sprite_next), hl
-        sbc     hl, de                  ; HL = the sprites' size
-        ret     z
-        sbc     hl, bc
-        add     hl, bc
-        jr      nc, 2$
-        push    hl                      ; the gap is the larger, so they all move
-        ld      h, b
-        ld      l, c
-        pop     bc
-2$:     add     hl, de
-3$:     ldi
-        ldi
-        ldi
-        ldi
-        jp      pe, 3$
-        ret
-
-; Closes the list of holes at HL, by giving up the lowest slots and moving their bullets.
+; Gives up slots from the last down, moving the bullet in each into a hole, until none is left.
 close_holes:
-        ld      iy, (newest)
-        ex      de, hl
-1$:     ld      a, (iy)
-        cp      a, #OPCODE_LD_A
-        jr      nz, 4$                  ; the pool is empty
-        ld      l, 1 (iy)
-        ld      h, 2 (iy)
-        ld      bc, #MARK - (Y + 1)
+        ld      iy, #directory
+        ld      de, (used)
+        add     iy, de
+        ld      de, (holes)
+1$:     ld      l, -4 (iy)
+        ld      h, -3 (iy)
+        ld      bc, #MARK - Y
         add     hl, bc
+        jr      nc, 4$                  ; the 0 before the directory: the pool is empty
         ld      a, (hl)
         cp      a, #HOLE
         jr      z, 3$
-2$:     ld      a, d                    ; HL at the lowest bullet's MARK, DE at a hole's Y
+2$:     ld      a, d                    ; HL at the last bullet's MARK, DE at a hole's Y
         or      a, a
         jr      z, 4$
         ex      de, hl
@@ -398,18 +358,20 @@ close_holes:
         ld      b, (hl)
         push    bc
         ex      de, hl
-        ld      a, l
-        sub     a, e
-        ld      a, h
-        sbc     a, d
+        sbc     hl, de
+        add     hl, de
         call    c, copy_bullet          ; unless that hole has been given up
         pop     de
         jr      nc, 2$
-3$:     ld      bc, #ENTRY_BYTES
+3$:     ld      bc, #-4
         add     iy, bc
         jp      1$
-4$:     ld      (newest), iy
-        ld      hl, #0
+4$:     push    iy
+        pop     hl
+        ld      de, #directory
+        sbc     hl, de
+        ld      (used), hl
+        sbc     hl, hl
         ld      (holes), hl
         ret
 
@@ -420,18 +382,16 @@ copy_bullet:
         ld      bc, #VELOCITY_Y - (Y + 1)
         add     hl, bc
         ex      de, hl
-        .rept   Y + 2 - VELOCITY_Y
-        ldi
-        .endm
-        ld      bc, #X - (Y + 2)
+        ld      bc, #Y + 2 - VELOCITY_Y
+        ldir
+        ld      c, #X - (Y + 2)
         add     hl, bc
         ex      de, hl
         add     hl, bc
         ex      de, hl
-        .rept   VELOCITY_X + 2 - X
-        ldi
-        .endm
-        ld      bc, #TEST - (VELOCITY_X + 2)
+        ld      c, #VELOCITY_X + 2 - X
+        ldir
+        ld      c, #TEST - (VELOCITY_X + 2)
         add     hl, bc
         ld      a, (hl)
         ex      de, hl
@@ -441,26 +401,28 @@ copy_bullet:
         ret
 
 ; ---- uint16_t pool_hit(const Box *box) ---------------------------------------------------------
-
-; The box's address in HL; the count in DE.
-_pool_hit::
+_pool_hit::                             ; the box's address in HL; the count in DE
         push    ix
         ld      ix, #0                  ; the count
-        push    hl
         call    read_range
-        pop     hl
         jr      c, 1$
         push    bc
-        inc     hl
-        inc     hl
+        dec     hl
+        dec     hl
+        dec     hl
         call    read_range
         pop     de
-        ld      hl, (newest)
         call    nc, 2$
 1$:     ex      (sp), ix
         pop     de
         ret
-2$:     jp      (hl)
+2$:     push    de
+        ld      de, (used)              ; a test is 8 bytes
+        ld      hl, #row_tests_end
+        sbc     hl, de
+        sbc     hl, de
+        pop     de
+        jp      (hl)
 
 ; Reads one axis of a box at HL, and cuts it to 0..255. Sets the carry if nothing is left.
 ; Otherwise a pixel is inside when (pixel - C) & 255 is at least B.
@@ -492,11 +454,24 @@ read_range:
         inc     c
         ret
 
-; Called by the directory entry of a slot in the box's rows. DE is the range of columns.
+; A test for each slot, the last first, so that those in use are at the end. 35 T each.
+        index = POOL_CAPACITY
+        .rept   POOL_CAPACITY
+        index = index - 1
+        locate_slot
+        ld      a, (slots + offset + Y + 1)
+        sub     a, c
+        cp      a, b
+        call    nc, in_rows
+        .endm
+row_tests_end:
+        ret
+
+; Called by the test of a slot in the box's rows. DE is the range of columns.
 in_rows:
         pop     iy
-        ld      l, 1 - ENTRY_BYTES (iy)
-        ld      h, 2 - ENTRY_BYTES (iy)
+        ld      l, -7 (iy)              ; the test's operand
+        ld      h, -6 (iy)
         push    de
         ld      de, #X - Y
         add     hl, de
