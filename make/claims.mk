@@ -4,3 +4,5 @@
 
 claims: all
 	$(BULLETBENCH) claims --markdown docs/claims.md
+
+tidy/bench/claims/runtime/%: TIDY_FLAGS = $(HARNESS_FLAGS) -Icore -Ibench/claims/runtime

@@ -4,3 +4,5 @@
 
 player-bin: all
 	@$(BULLETBENCH) player $${SPEEDS:+--speed "$$SPEEDS"} --out $(LATEST)/player
+
+tidy/bench/player/runtime/%: TIDY_FLAGS = $(HARNESS_FLAGS) -Icore/player

@@ -8,7 +8,8 @@ enum { ROUNDS = 15 };
 
 bool time_programs(const TimedProgram *programs, size_t count, GError **error)
 {
-    g_autofree double *samples = g_new(double, count *ROUNDS);
+    g_autoptr(GArray) storage = g_array_new(FALSE, TRUE, sizeof(double));
+    double *samples = (double *)g_array_set_size(storage, count * ROUNDS)->data;
     for (size_t round = 0; round < ROUNDS; round++) {
         for (size_t turn = 0; turn < count; turn++) {
             size_t i = (turn + round) % count;
