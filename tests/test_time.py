@@ -54,6 +54,11 @@ _trash:: ld     ix, #0          ; 16
 _wild:: ld      (0), a
 _spin:: jr      _spin
 table:  .db     1, 2, 3
+late:   .rept   2
+        nop
+        .endm
+        ld      (1), a
+        ret
 """
 C = """\
 #include <stdint.h>
@@ -67,6 +72,9 @@ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
 void store(int a) { *(volatile int *)0 = a; }
 void spin(void) { for (;;); }
 int old_style() { return 1; }
+#ifndef __SDCC
+int older(a, b) int a, b; { return a + b; }
+#endif
 int variable;
 """
 MSX = ("--machine", "msx")
@@ -130,6 +138,7 @@ def test_c_costs_only_its_own_instructions(bench):
     ("widest 0xFFFFFFFFFFFFFFFF", "18446744073709551615"),
     ("mix -70000 -3 0xff", 210256),
     ("fib 10", 55),
+    ("old_style", 1),
 ])
 def test_c_arguments_and_results_follow_the_prototype(bench, call, value):
     result = timed(bench, "my code.c", *call.split(), "--machine", "x68000", *MSX)
@@ -162,6 +171,7 @@ def test_the_table_has_a_row_for_each_machine(bench):
     (("m68k.s", "odd"), ("odd", "m68k.s:13")),
     (("m68k.s", "spin"), ("runaway", "m68k.s:18")),
     (("z80.s", "wild", *MSX), ("null pointer", "z80.s:23")),
+    (("z80.s", "late", *MSX), ("null pointer", "z80.s:29")),
     (("z80.s", "spin", *MSX), ("runaway", "z80.s:24")),
     (("my code.c", "store", 1), ("null pointer", "my code.c:9")),
     (("my code.c", "store", 1, *MSX), ("null pointer", "my code.c:9")),
@@ -181,6 +191,7 @@ def test_a_fault_names_its_line(bench, call, messages):
     (("my code.c", "negate"), "negate takes more arguments than the 0 given"),
     (("my code.c", "negate", 1, 2, *MSX), "negate takes fewer arguments than the 2 given"),
     (("my code.c", "old_style", 1), "takes fewer arguments"),
+    (("my code.c", "older", 1), "takes more arguments"),
     (("my code.c", "negate", "1:8"), "widths and registers are for assembly"),
     (("my code.c", "negate", "1.5"), "is not an integer"),
     (("my code.c", "nothing", "--machine", "host"), "needs an emulated machine"),
@@ -198,6 +209,24 @@ def test_a_fault_names_its_line(bench, call, messages):
 ])
 def test_bad_input_is_refused(bench, call, message):
     assert message in bench("time", *call, code=2).stderr
+
+
+@pytest.mark.parametrize("machine", ["x68000", "msx"])
+def test_a_fragment_with_no_return_is_not_timed(bench, machine):
+    bench.write("open.s", "f: nop\n nop\n")
+    done = bench("time", "open.s", "f", "--machine", machine, code=1)
+    assert "no return, in f (open.s:2)" in done.stderr
+
+
+def test_a_last_jump_to_the_library_is_no_missing_return(bench):
+    bench.write("tail.s", "f: jmp __mulsi3\n")
+    assert timed(bench, "tail.s", "f", 6, -7)["value"] == -42
+
+
+def test_labels_that_differ_by_an_underscore_are_kept_apart(bench):
+    bench.write("twins.s", "f: ret\n_f: nop\n ret\n .area _HOME\n_g:: nop\n nop\n ret\n")
+    assert [timed(bench, "twins.s", name, *MSX)["cycles"] for name in ("f", "_f", "g")] == [
+        11, 16, 21]
 
 
 def test_a_compile_error_is_in_the_terms_of_the_file(bench):

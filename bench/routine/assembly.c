@@ -1,5 +1,6 @@
 /* An assembly routine is entered directly, so it may keep to any convention or none. */
 #include "bench/routine/convention.h"
+#include "bench/routine/wrapper.h"
 #include "targets/disassemble.h"
 #include "targets/support/process.h"
 
@@ -10,30 +11,43 @@ static char *other_spelling(const char *name)
     return name[0] == '_' ? g_strdup(name + 1) : g_strconcat("_", name, NULL);
 }
 
-/* Something at this address must come from the file, or "malloc" would be found in any. */
+/* The file's code is linked first. */
+static Range own_code(const Image *image)
+{
+    return (Range){image->rom.start, image->rom.start + image->code_bytes};
+}
+
+/* Without this, "malloc" would be found in any file. */
+static bool is_from_the_file(const Image *image, const Symbol *symbol)
+{
+    const SourceLine *line = image_line_at(image, symbol->address);
+    const Object *subject = image->objects->pdata[0];
+    return range_holds(own_code(image), symbol->address) ||
+           (line != NULL && line->file == subject->source);
+}
+
 static const Symbol *find_entry(const Image *image, const char *name)
 {
     g_autofree char *other = other_spelling(name);
     const Symbol *found[] = {image_label(image, name), image_symbol(image, name),
-                             image_label(image, other), image_symbol(image, other)};
+                             image_symbol(image, other), image_label(image, other)};
     for (size_t i = 0; i < G_N_ELEMENTS(found); i++) {
-        if (found[i] != NULL && found[i]->is_code && found[i]->address >= image->rom.start &&
-            found[i]->address - image->rom.start < image->code_bytes)
+        if (found[i] != NULL && found[i]->is_code && is_from_the_file(image, found[i]))
             return found[i];
     }
     return NULL;
 }
 
-/* The Z80's linker sees only global names, so a local label is given one: its other spelling. */
-static Image *build_with_alias(const Routine *routine, const BuildSettings *settings,
-                               const GPtrArray *labels)
+/* The Z80's linker sees only global names, and not every local label can be found by its line. */
+static Image *build_with_global(const Routine *routine, const BuildSettings *settings,
+                                const GPtrArray *labels)
 {
     g_autofree char *other = other_spelling(routine->name);
-    bool as_typed = g_strv_contains(arguments_vector(labels), routine->name);
-    g_autofree char *alias = g_strdup_printf("-D%s==%s", as_typed ? other : routine->name,
-                                             as_typed ? routine->name : other);
-    return routine_build(
-        settings, &(Unit){routine->source, ROLE_SUBJECT, (const char *const[]){alias, NULL}}, NULL);
+    const char *const *names = arguments_vector(labels);
+    const char *label = g_strv_contains(names, routine->name) ? routine->name : other;
+    g_autofree char *text = g_strdup_printf(".globl %s\n", label);
+    return g_strv_contains(names, label) ? routine_build_wrapped(routine, settings, text, NULL)
+                                         : NULL;
 }
 
 static Image *build(const Routine *routine, const BuildSettings *settings, GError **error)
@@ -43,11 +57,11 @@ static Image *build(const Routine *routine, const BuildSettings *settings, GErro
     if (image == NULL || find_entry(image, routine->name) != NULL)
         return g_steal_pointer(&image);
     g_autoptr(GPtrArray) labels = routine_names_in_source(routine, LABEL_PATTERN);
-    g_autoptr(Image) aliased = settings->machine->target == &z80_target
-                                   ? build_with_alias(routine, settings, labels)
+    g_autoptr(Image) exposed = settings->machine->target == &z80_target
+                                   ? build_with_global(routine, settings, labels)
                                    : NULL;
-    if (aliased != NULL && find_entry(aliased, routine->name) != NULL)
-        return g_steal_pointer(&aliased);
+    if (exposed != NULL && find_entry(exposed, routine->name) != NULL)
+        return g_steal_pointer(&exposed);
     routine_fail_unknown(routine, labels, error);
     return NULL;
 }
@@ -85,7 +99,8 @@ static uint32_t routine_bytes(const Image *image, const GArray *listing)
 
 static bool measure_size(const Image *image, const Symbol *entry, Cost *cost, GError **error)
 {
-    Range range = {entry->address, image->rom.start + image->code_bytes};
+    Range own = own_code(image);
+    Range range = {entry->address, range_holds(own, entry->address) ? own.end : image->rom.end};
     for (guint i = 0; i < image->symbols->len; i++) {
         uint64_t address = g_array_index(image->symbols, Symbol, i).address;
         range.end = address > range.start ? MIN(range.end, address) : range.end;
@@ -93,6 +108,35 @@ static bool measure_size(const Image *image, const Symbol *entry, Cost *cost, GE
     g_autoptr(GArray) listing = disassemble_range(image, range, error);
     cost->bytes = listing != NULL ? routine_bytes(image, listing) : 0;
     return listing != NULL;
+}
+
+/* A fragment with no return would run on into whatever is linked after it. */
+typedef struct {
+    Range code;
+    uint32_t last; /* the instruction that led to the end of the code, or 0 */
+} Fence;
+
+static void watch_fence(void *context, const Step *step)
+{
+    Fence *fence = context;
+    if (step->next_pc == fence->code.end && range_holds(fence->code, step->pc) && fence->last == 0)
+        fence->last = step->pc;
+}
+
+static bool check_fence(const Image *image, const Fence *fence, GError **error)
+{
+    if (fence->last == 0)
+        return true;
+    g_autoptr(GArray) rest = disassemble_range(image, (Range){fence->last, fence->code.end}, error);
+    if (rest == NULL)
+        return false;
+    /* It may as well have called, or jumped to, the library routine that is there. */
+    if (rest->len != 1 ||
+        branch_target(g_array_index(rest, Instruction, 0).text) == fence->code.end)
+        return true;
+    g_autofree char *place = image_describe_code(image, fence->last);
+    return fail_as(error, ERROR_WRONG_CODE, "it runs off the end of the file with no return, in %s",
+                   place);
 }
 
 bool time_assembly_routine(const Routine *routine, const BuildSettings *settings, Cost *cost,
@@ -108,9 +152,16 @@ bool time_assembly_routine(const Routine *routine, const BuildSettings *settings
         return false;
     const Symbol *entry = find_entry(image, routine->name);
     guest->inputs = &inputs;
+    Fence fence = {own_code(image), 0};
+    guest->observer = (Observer){.on_step = watch_fence, .context = &fence};
     CallResult result;
-    if (!guest_call(guest, entry->address, &result, error))
+    g_autoptr(GError) fault = NULL;
+    bool returned = guest_call(guest, entry->address, &result, &fault);
+    guest->observer = (Observer){0};
+    if (!check_fence(image, &fence, error))
         return false;
+    if (!returned)
+        return fail_as(error, ERROR_WRONG_CODE, "%s", fault->message);
     *cost = (Cost){.cycles = result.cycles, .breach = result.breach};
     convention_take_result(target, routine->returns, &result, cost);
     return measure_size(image, entry, cost, error);

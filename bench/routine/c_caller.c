@@ -2,26 +2,14 @@
  * the cycles between its entry and its return. */
 #include <inttypes.h>
 
-#include "bench/routine/routine.h"
-#include "targets/support/cache.h"
-#include "targets/support/files.h"
-#include "targets/support/paths.h"
+#include "bench/routine/wrapper.h"
 #include "targets/support/process.h"
-#include "targets/z80/sdcc.h"
 
-/* The user's file goes by a plain name, since no #include can spell every path. */
-#define SOURCE_LINK "timed_source.c"
-#define CALLER_FILE "timed_caller.c"
 #define DEFINITION_PATTERN "^(?:[A-Za-z_][\\w \\t*]*?[ \\t*])?(?!__)([A-Za-z_]\\w*)[ \\t]*\\("
-
-typedef struct {
-    const char *source; /* absolute */
-    const char *text;
-} Caller;
 
 static char *caller_text(const Routine *routine)
 {
-    GString *text = g_string_new("#include \"" SOURCE_LINK "\"\n#define TIMED_ARGUMENTS");
+    GString *text = g_string_new("#define TIMED_ARGUMENTS");
     for (guint i = 0; i < routine->arguments->len; i++) {
         const Argument *argument = &g_array_index(routine->arguments, Argument, i);
         g_string_append_printf(text, "%s %s%" PRIu64 "%s", i > 0 ? "," : "",
@@ -33,14 +21,6 @@ static char *caller_text(const Routine *routine)
     g_string_append_printf(text, "\n#define TIMED_FUNCTION %s\n#include \"timed_call.inc\"\n",
                            routine->name);
     return g_string_free(text, FALSE);
-}
-
-static bool write_caller(const char *folder, const void *context, GError **error)
-{
-    const Caller *caller = context;
-    g_autofree char *path = g_build_filename(folder, CALLER_FILE, NULL);
-    return output_write(path, caller->text, -1, error) &&
-           sdcc_symlink(folder, SOURCE_LINK, caller->source, error);
 }
 
 static bool fail_count(const Routine *routine, const char *comparison, GError **error)
@@ -68,38 +48,14 @@ static bool explain_failure(const Routine *routine, const BuildSettings *setting
                 routine->name, message);
 }
 
-static void restore_source_name(Image *image, const char *source)
-{
-    for (guint i = 0; i < image->lines->len; i++) {
-        SourceLine *line = &g_array_index(image->lines, SourceLine, i);
-        if (line->file != NULL && g_str_has_suffix(line->file, SOURCE_LINK))
-            line->file = g_intern_string(source);
-    }
-}
-
 static Image *build(const Routine *routine, const BuildSettings *settings, GError **error)
 {
-    g_autofree char *source = g_canonicalize_filename(routine->source, NULL);
     g_autofree char *text = caller_text(routine);
-    g_autoptr(GChecksum) key = cache_key_new();
-    cache_key_add_all(key, (const char *const[]){source, text, NULL});
-    const char *folder = cache_fetch(key, write_caller, &(Caller){source, text}, error);
-    if (folder == NULL)
-        return NULL;
-    g_autofree char *path = g_build_filename(folder, CALLER_FILE, NULL);
-    g_autofree char *beside = g_path_get_dirname(source);
-    const char *const flags[] = {"-I", beside, "-I", data_path("targets/glue"), NULL};
     g_autoptr(GError) cause = NULL;
-    Image *image = routine_build(settings, &(Unit){path, ROLE_SUBJECT, flags}, &cause);
-    if (image != NULL) {
-        restore_source_name(image, source);
-        return image;
-    }
-    g_autofree char *link = g_build_filename(folder, SOURCE_LINK, NULL);
-    g_autoptr(GString) message = g_string_new(cause->message);
-    g_string_replace(message, link, routine->source, 0);
-    explain_failure(routine, settings, message->str, error);
-    return NULL;
+    Image *image = routine_build_wrapped(routine, settings, text, &cause);
+    if (image == NULL)
+        explain_failure(routine, settings, cause->message, error);
+    return image;
 }
 
 typedef struct {
@@ -128,6 +84,21 @@ static uint64_t read_variable(const Guest *guest, const char *name, int size)
     return guest_read_number(guest, image_address(guest->image, name), size);
 }
 
+/* gcc does not count the arguments of `f() {` or of `f(a, b) int a, b; {`. */
+static bool check_old_style(const Routine *routine, GError **error)
+{
+    g_autofree char *pattern = g_strdup_printf(
+        "^(?:[A-Za-z_][\\w \\t*]*[ \\t*])?%s\\s*\\((?|(\\s*)\\)\\s*\\{|"
+        "(?!\\s*void\\b)(\\s*\\w+(?:\\s*,\\s*\\w+)*\\s*)\\)\\s*[a-z][^;(){}]*;[^(){}]*\\{)",
+        routine->name);
+    g_autoptr(GPtrArray) lists = routine_names_in_source(routine, pattern);
+    if (lists->len == 0)
+        return true;
+    g_auto(GStrv) parameters = g_strsplit(g_strstrip(lists->pdata[0]), ",", -1);
+    guint wanted = g_strv_length(parameters), given = routine->arguments->len;
+    return wanted == given || fail_count(routine, wanted > given ? "more" : "fewer", error);
+}
+
 static bool check_arguments(const Routine *routine, GError **error)
 {
     for (guint i = 0; i < routine->arguments->len; i++) {
@@ -140,12 +111,9 @@ static bool check_arguments(const Routine *routine, GError **error)
     }
     if (routine->returns.bits > 0)
         return fail(error, "--returns is for assembly; C has its prototype");
-    /* gcc lets a call give anything to a function that is defined as `name()`. */
-    g_autoptr(GPtrArray) empty = routine_names_in_source(routine, "(\\w+)\\s*\\(\\s*\\)\\s*\\{");
-    if (routine->arguments->len > 0 && g_strv_contains(arguments_vector(empty), routine->name))
-        return fail_count(routine, "fewer", error);
-    return g_regex_match_simple("^[A-Za-z_]\\w*\\z", routine->name, G_REGEX_RAW, 0) ||
-           fail(error, "\"%.80s\" is not the name of a C function", routine->name);
+    if (!g_regex_match_simple("^[A-Za-z_]\\w*\\z", routine->name, G_REGEX_RAW, 0))
+        return fail(error, "\"%.80s\" is not the name of a C function", routine->name);
+    return check_old_style(routine, error);
 }
 
 static bool run(Guest *guest, const Routine *routine, Cost *cost, GError **error)

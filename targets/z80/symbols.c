@@ -132,7 +132,7 @@ static void add_labels(Image *image, const char *source)
 {
     g_auto(GStrv) text = read_lines(source, NULL);
     int count = text != NULL ? (int)g_strv_length(text) : 0;
-    g_autoptr(GRegex) label = g_regex_new("^\\s*_?([A-Za-z_][\\w.]*):(?!:)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) label = g_regex_new("^\\s*([A-Za-z_][\\w.]*):(?!:)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) no_code = g_regex_new("^\\s*([\\w.$]+:+\\s*)*(;|$)", G_REGEX_RAW, 0, NULL);
     for (guint i = 0; i < image->lines->len; i++) {
         const SourceLine *line = &g_array_index(image->lines, SourceLine, i);

@@ -1,0 +1,63 @@
+#include "bench/routine/wrapper.h"
+
+#include "targets/support/cache.h"
+#include "targets/support/files.h"
+#include "targets/support/paths.h"
+#include "targets/z80/sdcc.h"
+
+/* The user's file goes by a plain name, since no include can spell every path. */
+#define SOURCE_LINK "timed_source"
+#define ASSEMBLY_WRAPPER "timed_wrapper.s"
+
+typedef struct {
+    const char *source; /* absolute */
+    const char *file, *text;
+} Wrapper;
+
+static bool write_wrapper(const char *folder, const void *context, GError **error)
+{
+    const Wrapper *wrapper = context;
+    g_autofree char *path = g_build_filename(folder, wrapper->file, NULL);
+    return output_write(path, wrapper->text, -1, error) &&
+           sdcc_symlink(folder, SOURCE_LINK, wrapper->source, error);
+}
+
+/* sdasz80 gives an included file's line numbers under the name of the outer one. */
+static void restore_source_name(Image *image, const char *source)
+{
+    for (guint i = 0; i < image->lines->len; i++) {
+        SourceLine *line = &g_array_index(image->lines, SourceLine, i);
+        if (line->file != NULL && (g_str_has_suffix(line->file, SOURCE_LINK) ||
+                                   g_str_has_suffix(line->file, ASSEMBLY_WRAPPER)))
+            line->file = g_intern_string(source);
+    }
+}
+
+Image *routine_build_wrapped(const Routine *routine, const BuildSettings *settings,
+                             const char *text, GError **error)
+{
+    bool assembly = is_assembly(routine->source);
+    g_autofree char *source = g_canonicalize_filename(routine->source, NULL);
+    g_autofree char *whole =
+        g_strdup_printf("%cinclude \"" SOURCE_LINK "\"\n%s", assembly ? '.' : '#', text);
+    Wrapper wrapper = {source, assembly ? ASSEMBLY_WRAPPER : "timed_wrapper.c", whole};
+    g_autoptr(GChecksum) key = cache_key_new();
+    cache_key_add_all(key, (const char *const[]){source, wrapper.file, whole, NULL});
+    const char *folder = cache_fetch(key, write_wrapper, &wrapper, error);
+    if (folder == NULL)
+        return NULL;
+    g_autofree char *path = g_build_filename(folder, wrapper.file, NULL);
+    g_autofree char *beside = g_path_get_dirname(source);
+    const char *const flags[] = {"-I", beside, "-I", data_path("targets/glue"), NULL};
+    g_autoptr(GError) cause = NULL;
+    Image *image = routine_build(settings, &(Unit){path, ROLE_SUBJECT, flags}, &cause);
+    if (image != NULL) {
+        restore_source_name(image, source);
+        return image;
+    }
+    g_autofree char *link = g_build_filename(folder, SOURCE_LINK, NULL);
+    g_autoptr(GString) message = g_string_new(cause->message);
+    g_string_replace(message, link, routine->source, 0);
+    (void)fail(error, "%s", message->str);
+    return NULL;
+}
