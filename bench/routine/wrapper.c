@@ -22,7 +22,6 @@ static bool write_wrapper(const char *folder, const void *context, GError **erro
            sdcc_symlink(folder, SOURCE_LINK, wrapper->source, error);
 }
 
-/* sdasz80 gives an included file's line numbers under the name of the outer one. */
 static void restore_source_name(Image *image, const char *source)
 {
     for (guint i = 0; i < image->lines->len; i++) {
@@ -38,8 +37,11 @@ Image *routine_build_wrapped(const Routine *routine, const BuildSettings *settin
 {
     bool assembly = is_assembly(routine->source);
     g_autofree char *source = g_canonicalize_filename(routine->source, NULL);
-    g_autofree char *whole =
-        g_strdup_printf("%cinclude \"" SOURCE_LINK "\"\n%s", assembly ? '.' : '#', text);
+    /* Assembly is copied, because sdasz80 records no lines for an included file. */
+    g_autofree char *start = assembly ? NULL : g_strdup("#include \"" SOURCE_LINK "\"");
+    if (assembly && !g_file_get_contents(source, &start, NULL, error))
+        return NULL;
+    g_autofree char *whole = g_strconcat(start, "\n", text, NULL);
     Wrapper wrapper = {source, assembly ? ASSEMBLY_WRAPPER : "timed_wrapper.c", whole};
     g_autoptr(GChecksum) key = cache_key_new();
     cache_key_add_all(key, (const char *const[]){source, wrapper.file, whole, NULL});

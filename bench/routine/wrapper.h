@@ -3,7 +3,7 @@
 
 #include "bench/routine/routine.h"
 
-/* Builds a file that includes the routine's own and goes on with `text`, in the same language.
+/* Builds the routine's file with `text`, in the same language, added at its end.
  * Lines and errors still name the routine's file. */
 Image *routine_build_wrapped(const Routine *routine, const BuildSettings *settings,
                              const char *text, GError **error);
