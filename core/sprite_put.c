@@ -4,7 +4,7 @@
 #define OUTSIDE(x, y) ((uint16_t)(x) > FIELD_MAX_X || (uint16_t)(y) > FIELD_MAX_Y)
 #define QUEUE_END (sprite_queue + SPRITE_QUEUE_CAPACITY)
 
-/* Both write the record first and only keep it after the tests. The queue's slack makes that
+/* The record is written first, and only kept after the tests. The queue's slack makes that
  * safe, and it saves holding the arguments in registers across the branches. */
 
 void sprite_put(int16_t x, int16_t y, uint16_t pattern, uint16_t attr)
@@ -18,10 +18,10 @@ void sprite_put(int16_t x, int16_t y, uint16_t pattern, uint16_t attr)
         sprite_next = slot + 1;
 }
 
+/* Not one wide copy: the caller has just stored x and y singly, and on a modern CPU a load that
+ * spans several fresh stores stalls. */
 void sprite_put_record(const SpriteRecord *record)
 {
-    SpriteRecord *slot = sprite_next;
-    *slot = *record;
-    if (!OUTSIDE(record->x, record->y) && slot < QUEUE_END)
-        sprite_next = slot + 1;
+    const volatile SpriteRecord *fields = record;
+    sprite_put(fields->x, fields->y, fields->pattern, fields->attr);
 }
