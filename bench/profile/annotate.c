@@ -2,7 +2,7 @@
 
 #include "targets/disassemble.h"
 
-enum { WIDEST_GAP = 1 << 16 }; /* within what one run of objdump is given */
+enum { WIDEST_GAP = 1024 }; /* within what one run of objdump is given */
 
 /* Only the bytes that ran are laid out, since code in RAM is in no file. */
 static bool disassemble_run(const Image *image, Site **sites, guint count, GError **error)
