@@ -101,6 +101,11 @@ static inline SeenSprite decode_sprite(const PoolPort *port, const uint8_t *reco
                         decode(port, record + 4, 2), decode(port, record + 6, 2)};
 }
 
+SeenSprite replay_decode_sprite(const PoolPort *port, const uint8_t *record)
+{
+    return decode_sprite(port, record);
+}
+
 static void collect_sprites(Session *session, uint8_t filler, Outcome *outcome, SeenSprite *sprites)
 {
     const PoolPort port = *session->port;

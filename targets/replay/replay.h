@@ -32,6 +32,8 @@ typedef struct {
 
 void replay_load_tables(const PoolPort *port, const KindTables *tables);
 
+SeenSprite replay_decode_sprite(const PoolPort *port, const uint8_t *record);
+
 /* Loads the tables and plays every event. Returns false if a call crashed. */
 bool replay_events(const PoolPort *port, const Replay *replay);
 
