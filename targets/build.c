@@ -155,17 +155,21 @@ const Object *build_object(const BuildSettings *settings, const Unit *unit, GErr
     return NULL;
 }
 
-static bool add_unit(Image *image, const BuildSettings *settings, const Unit *unit, GError **error)
+static void add_object(Image *image, const Object *object)
 {
-    const Object *object = build_object(settings, unit, error);
-    if (object == NULL)
-        return false;
     g_ptr_array_add(image->objects, (gpointer)object);
     if (object->is_subject) {
         image->code_bytes += object->code_bytes;
         image->ram_bytes += object->ram_bytes;
     }
-    return true;
+}
+
+static bool add_unit(Image *image, const BuildSettings *settings, const Unit *unit, GError **error)
+{
+    const Object *object = build_object(settings, unit, error);
+    if (object != NULL)
+        add_object(image, object);
+    return object != NULL;
 }
 
 static bool link_into(const char *folder, const void *context, GError **error)
@@ -180,7 +184,9 @@ static bool link_and_load(Image *image, GError **error)
     g_autoptr(GChecksum) key = key_new(machine->target, error);
     if (key == NULL)
         return false;
-    g_autofree char *memory = g_strdup_printf("%d %d", machine->ram_bytes, machine->stack_bytes);
+    g_autofree char *memory =
+        g_strdup_printf("%d %d %u %u", machine->ram_bytes, machine->stack_bytes, machine->rom_start,
+                        machine->ram_start);
     cache_key_add(key, memory);
     cache_key_add_all(key, arguments_vector(image->link_flags));
     for (guint i = 0; i < image->objects->len; i++)
@@ -192,12 +198,12 @@ static bool link_and_load(Image *image, GError **error)
     return true;
 }
 
-Image *build_image(const BuildSettings *settings, const Unit *units, GError **error)
+static bool finish_image(Image *image, const BuildSettings *settings, const Unit *units,
+                         GError **error)
 {
-    g_autoptr(Image) image = image_new(settings->machine);
     for (const Unit *unit = units; unit->path != NULL; unit++) {
         if (!add_unit(image, settings, unit, error))
-            return NULL;
+            return false;
     }
     /* The run-time library does not depend on the pool's settings, so one copy serves all. */
     BuildSettings runtime = build_defaults(settings->machine);
@@ -205,12 +211,27 @@ Image *build_image(const BuildSettings *settings, const Unit *units, GError **er
     const char *const *source = settings->machine->target->runtime_sources;
     for (; source != NULL && *source != NULL; source++) {
         if (!add_unit(image, &runtime, &(Unit){data_path(*source), ROLE_LIBRARY, NULL}, error))
-            return NULL;
+            return false;
     }
     if (!add_cflags(image->link_flags, settings->cflags, error))
-        return NULL;
+        return false;
     arguments_add_all(image->link_flags, settings->instrumentation);
-    if (!image_check_fit(image, error) || !link_and_load(image, error))
-        return NULL;
-    return g_steal_pointer(&image);
+    return image_check_fit(image, error) && link_and_load(image, error);
+}
+
+Image *build_image(const BuildSettings *settings, const Unit *units, GError **error)
+{
+    g_autoptr(Image) image = image_new(settings->machine);
+    return finish_image(image, settings, units, error) ? g_steal_pointer(&image) : NULL;
+}
+
+Image *build_image_with(const Image *base, const BuildSettings *settings, const Unit *units,
+                        GError **error)
+{
+    g_autoptr(Image) image = image_new(settings->machine);
+    guint runtime = g_strv_length((char **)settings->machine->target->runtime_sources);
+    guint own = base->objects->len - runtime;
+    for (guint i = 0; i < own; i++)
+        add_object(image, base->objects->pdata[i]);
+    return finish_image(image, settings, units, error) ? g_steal_pointer(&image) : NULL;
 }

@@ -43,6 +43,10 @@ const Object *build_object(const BuildSettings *settings, const Unit *unit, GErr
 /* Links the units with the target's run-time library. */
 Image *build_image(const BuildSettings *settings, const Unit *units, GError **error);
 
+/* Links the very objects of an emulated machine's image again, with more units after them. */
+Image *build_image_with(const Image *base, const BuildSettings *settings, const Unit *units,
+                        GError **error);
+
 bool is_assembly(const char *path);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef MACHINE_H
 #define MACHINE_H
 
+#include <stdint.h>
+
 #include "targets/support/numbers.h"
 
 #define MACHINES_FOLDER "targets/machines"
@@ -29,6 +31,8 @@ typedef struct Machine {
     int m1_wait;            /* Z80: extra cycles on each opcode fetch */
     int field_max_x, field_max_y;
     int rom_bytes, ram_bytes, stack_bytes;
+    uint32_t rom_start, ram_start; /* 0 for the target's own layout; a ROM's board sets them */
+    const struct Board *board;     /* what `rom` builds for; may be NULL */
     int sprite_limit;
     Amount reserve; /* the rest of the game: cycles, or a share of the frame */
     DisplayStep display[DISPLAY_STEPS_MAX];

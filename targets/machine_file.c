@@ -1,5 +1,6 @@
 /* Reads a machine profile. docs/machines.md describes the format. */
 #include "targets/machine.h"
+#include "targets/rom/board.h"
 #include "targets/support/ini_file.h"
 #include "targets/support/names.h"
 #include "targets/support/paths.h"
@@ -12,6 +13,13 @@ static bool parse_cpu(const IniEntry *entry, void *field, GError **error)
     const Target *target = target_named(entry->value, error);
     *(const Target **)field = target;
     return target != NULL;
+}
+
+static bool parse_board(const IniEntry *entry, void *field, GError **error)
+{
+    const Board *board = board_named(entry->value, error);
+    *(const Board **)field = board;
+    return board != NULL;
 }
 
 static bool parse_overhead(const IniEntry *entry, void *field, GError **error)
@@ -46,6 +54,7 @@ static const IniField machine_fields[] = {
     {"title", FIELD_TEXT, .offset = offsetof(Machine, title)},
     {"note", FIELD_TEXT, .offset = offsetof(Machine, note)},
     {"cpu", FIELD_CUSTOM, offsetof(Machine, target), .parse = parse_cpu},
+    {"board", FIELD_CUSTOM, offsetof(Machine, board), .parse = parse_board},
     {"clock", FIELD_NUMBER, offsetof(Machine, clock_hz), 100000, .max = 1e9},
     {"refresh", FIELD_NUMBER, offsetof(Machine, refresh_hz), 1, .max = 1000},
     {"memory_overhead", FIELD_CUSTOM, offsetof(Machine, memory_overhead), .parse = parse_overhead},

@@ -6,6 +6,18 @@
 
 enum { ROM_START = 0x1000, RAM_START = 0x500000 };
 
+static uint32_t rom_start(const Machine *machine)
+{
+    return machine->rom_start != 0 ? machine->rom_start : ROM_START;
+}
+
+/* The first `bytes` of RAM. */
+static Range low_ram(const Machine *machine, int bytes)
+{
+    uint32_t start = machine->ram_start != 0 ? machine->ram_start : RAM_START;
+    return (Range){start, start + (bytes & ~3)};
+}
+
 static GPtrArray *flags_for(const Compilation *compilation)
 {
     GPtrArray *flags = arguments_new();
@@ -39,9 +51,10 @@ static bool link_image(const Image *image, const char *folder, GError **error)
     const Machine *machine = image->machine;
     g_autoptr(GPtrArray) flags = arguments_new();
     arguments_add(flags, "-m68000", "-nostdlib", "-static", "-Wl,--build-id=none", NULL);
-    arguments_printf(flags, "-Wl,--defsym=ROM_START=%d", ROM_START);
-    arguments_printf(flags, "-Wl,--defsym=DATA_START=%d", RAM_START + (machine->stack_bytes & ~3));
-    arguments_printf(flags, "-Wl,--defsym=RAM_END=%d", RAM_START + (machine->ram_bytes & ~3));
+    arguments_printf(flags, "-Wl,--defsym=ROM_START=%u", rom_start(machine));
+    arguments_printf(flags, "-Wl,--defsym=DATA_START=%u",
+                     low_ram(machine, machine->stack_bytes).end);
+    arguments_printf(flags, "-Wl,--defsym=RAM_END=%u", low_ram(machine, machine->ram_bytes).end);
     arguments_add(flags, "-T", data_path("targets/m68k/image.ld"), NULL);
     return gcc_link(image, arguments_vector(flags), folder, error);
 }
@@ -56,9 +69,9 @@ static bool load(Image *image, GError **error)
 {
     if (!elf_load(image, error))
         return false;
-    image->rom = (Range){ROM_START, image_address(image, "__rom_end")};
-    image->ram = (Range){RAM_START, RAM_START + (image->machine->ram_bytes & ~3)};
-    image->stack = (Range){RAM_START, RAM_START + (image->machine->stack_bytes & ~3)};
+    image->rom = (Range){rom_start(image->machine), image_address(image, "__rom_end")};
+    image->ram = low_ram(image->machine, image->machine->ram_bytes);
+    image->stack = low_ram(image->machine, image->machine->stack_bytes);
     image->subject_data = range_between(image, "__subject_start", "__subject_end");
     image->library_data = range_between(image, "__library_start", "__library_end");
     image->heap = (Range){image_address(image, "__heap_start"), image->ram.end};

@@ -9,6 +9,11 @@
 
 enum { ROM_START = 0x100, RAM_END = 0xF380, GUARD_BYTES = 32 };
 
+static uint32_t rom_start(const Machine *machine)
+{
+    return machine->rom_start != 0 ? machine->rom_start : ROM_START;
+}
+
 static Range ram_of(const Machine *machine)
 {
     return (Range){RAM_END - machine->ram_bytes, RAM_END};
@@ -50,7 +55,7 @@ static bool link_image(const Image *image, const char *folder, GError **error)
     g_autoptr(GPtrArray) arguments = arguments_new();
     arguments_add(arguments, "sdcc", "-mz80", "--debug", "--no-std-crt0", "-o", "image.ihx", NULL);
     arguments_add(arguments, "--code-loc", NULL);
-    arguments_printf(arguments, "%d", ROM_START);
+    arguments_printf(arguments, "%u", rom_start(image->machine));
     arguments_add(arguments, "--data-loc", NULL);
     arguments_printf(arguments, "%u", ram.start + GUARD_BYTES);
     g_autofree char *between =
@@ -79,7 +84,7 @@ static bool load(Image *image, GError **error)
     if (!noi_load(image, symbols, error) || !g_file_get_contents(path, &memory, &size, error))
         return false;
     image->path = g_intern_string(path);
-    image->rom = (Range){ROM_START, image_address(image, "__rom_end")};
+    image->rom = (Range){rom_start(image->machine), image_address(image, "__rom_end")};
     image->subject_data =
         (Range){image->ram.start + GUARD_BYTES, image_address(image, "__subject_end")};
     image->heap =
@@ -91,7 +96,8 @@ static bool load(Image *image, GError **error)
                        "the image is too large for %s: its ROM and RAM together exceed the Z80's "
                        "64 KB",
                        image->machine->name);
-    image_add_segment(image, ROM_START, memory + ROM_START, image->rom.end - ROM_START);
+    image_add_segment(image, image->rom.start, memory + image->rom.start,
+                      image->rom.end - image->rom.start);
     return true;
 }
 

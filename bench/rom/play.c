@@ -1,0 +1,96 @@
+#include "bench/rom/play.h"
+
+#include <math.h>
+
+#include "bench/measure/costs.h"
+
+void play_free(Play *play)
+{
+    g_clear_pointer(&play->trial, trial_free);
+    g_clear_pointer(&play->script, script_free);
+    g_free(play);
+}
+
+static int count_moves(const Event *events, size_t count)
+{
+    int moves = 0;
+    for (size_t i = 0; i < count; i++)
+        moves += events[i].kind == EVENT_MOVE;
+    return moves;
+}
+
+static bool cut_to_fit(Play *play, const Scenario *scenario, GError **error)
+{
+    Script *script = play->script;
+    Stage *stage = &play->stage;
+    int all = count_moves(stage->events, stage->count);
+    if (all == 0)
+        return fail(error, "%s:1: a ROM needs at least one move to play", scenario->path);
+    uint32_t room = play->rom->stage_room.end - play->rom->stage_room.start;
+    stage->count = stage_events_that_fit(stage, room);
+    play->frames = count_moves(stage->events, stage->count);
+    play->frames_cut = all - play->frames;
+    if (play->frames == 0 || stage->count <= script->measured_begin)
+        return fail_as(error, ERROR_TOO_LARGE,
+                       "%s:1: the ROM for %s has %u bytes for the scenario, too few for its "
+                       "warm-up and one frame more",
+                       scenario->path, play->rom->machine.name, room);
+    script->measured_end = stage->count;
+    g_array_set_size(script->events, stage->count);
+    return true;
+}
+
+static bool first_frame_cycles(const Play *play, uint16_t spins, uint64_t *cycles, GError **error)
+{
+    Stage stage = play->stage;
+    stage.settings.reserve_spins = spins;
+    g_autoptr(Guest) guest = rom_start(play->rom, &stage, error);
+    if (guest != NULL)
+        rom_leave_out_pool(guest);
+    return guest != NULL && rom_play_frame(guest, cycles, error);
+}
+
+/* What one more turn of the game's loop costs depends on the compiler, so it is counted. */
+static bool set_reserve(Play *play, double reserve, GError **error)
+{
+    uint64_t one_turn, two_turns;
+    if (reserve == 0)
+        return true;
+    if (!first_frame_cycles(play, 1, &one_turn, error) ||
+        !first_frame_cycles(play, 2, &two_turns, error))
+        return false;
+    double turn = (double)(two_turns - one_turn), turns = round(reserve / turn);
+    if (turns >= UINT16_MAX)
+        return fail(error, "a ROM can reserve at most %.0f cycles", (UINT16_MAX - 1) * turn);
+    play->stage.settings.reserve_spins += (uint16_t)turns;
+    play->reserve = turns * turn;
+    return true;
+}
+
+Play *play_new(const PlayOrder *order, GError **error)
+{
+    g_autoptr(Play) play = g_new0(Play, 1);
+    play->rom = order->rom;
+    Script *script = play->script =
+        script_from_scenario(order->scenario, &order->subject->rules,
+                             &(ScriptOptions){order->bullets, order->seed, 0}, error);
+    if (script == NULL)
+        return NULL;
+    stage_dress_bullets(order->rom->hardware, &script->tables);
+    play->stage = (Stage){&script->tables, script_events(script), script->events->len,
+                          .settings = {.flat_out = order->flat_out, .reserve_spins = 1}};
+    if (!cut_to_fit(play, order->scenario, error))
+        return NULL;
+    stage_cast_actors(&play->stage, &order->rom->machine);
+    for (size_t i = 0; i < play->stage.count; i++)
+        script_events(script)[i].others = play->stage.settings.actor_count;
+    costs_add_probes(script);
+    play->stage.events = script_events(script);
+    play->trial = trial_new(order->subject->image, script);
+    return set_reserve(play, order->reserve, error) ? g_steal_pointer(&play) : NULL;
+}
+
+bool play_check(Play *play, GError **error)
+{
+    return trial_run(play->trial, error);
+}

@@ -1,0 +1,41 @@
+/* What the harness writes into a ROM for the game to play. Both include this file, and the
+ * layouts have no padding on any target. */
+#ifndef STAGE_H
+#define STAGE_H
+
+#include <stdint.h>
+
+typedef enum { SHAPE_SHIP, SHAPE_ENEMY, SHAPE_BALL, SHAPE_STAR, SHAPES } Shape;
+typedef enum { HUE_BLUE, HUE_PINK, HUE_GOLD, HUE_GREEN, HUES } Hue;
+
+enum {
+    /* A kind from 1 to 8 is a spawn of that type. */
+    STEP_MOVE = 9, /* x and y place the ship, where no player steers it */
+    STEP_HIT,      /* left and top; the next step has right and bottom */
+    STEP_INIT,
+    STEP_NOTHING, /* an empty call, to time the timing */
+    STEP_RESTART,
+    STEP_ENDS_FRAME = 0x80, /* added to a kind */
+};
+
+typedef struct {
+    uint8_t kind, angle;
+    int16_t x, y;
+} StageStep;
+
+/* The game's own sprites: the ship, then the enemies. */
+enum { ACTORS_MAX = 3 };
+
+typedef struct {
+    int16_t x, y;
+    uint16_t pattern, attr;
+} Actor;
+
+typedef struct {
+    uint16_t flat_out;      /* no interrupts and no waiting, so that calls can be timed */
+    uint16_t reserve_spins; /* turns of the loop that stands in for the rest of a game; from 1 */
+    uint16_t actor_count;
+    Actor actors[ACTORS_MAX];
+} StageSettings;
+
+#endif
