@@ -111,6 +111,11 @@ static double share_of(const Figure *calls, const Row *row)
 
 Row *row_from_trial(const Trial *trial)
 {
+    return row_on_machine(trial, trial->pool->image->machine);
+}
+
+Row *row_on_machine(const Trial *trial, const Machine *machine)
+{
     const Script *script = trial->script;
     const Image *image = trial->pool->image;
     size_t begin = script->measured_begin, end = script->measured_end;
@@ -123,7 +128,7 @@ Row *row_from_trial(const Trial *trial)
                  .ram_bytes = image->ram_bytes + trial->run.heap_used,
                  .first_frame = script_frame_of(script, begin),
                  .frames = frames_of(trial)};
-    add_loads(row, image->machine);
+    add_loads(row, machine);
     row->shares.spawn = share_of(&row->spawn, row);
     row->shares.move = share_of(&row->move, row);
     row->shares.hit = share_of(&row->hit, row);

@@ -34,6 +34,8 @@ void costs_add_probes(Script *script);
 
 /* For a trial that has passed, of a script with probes. `bullets` is the most that were live. */
 Row *row_from_trial(const Trial *trial);
+/* The same, with the loads worked out for another profile of the same CPU. */
+Row *row_on_machine(const Trial *trial, const Machine *machine);
 void row_free(Row *row);
 
 #endif

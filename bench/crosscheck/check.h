@@ -1,0 +1,91 @@
+/* Our figures for one pool, set against a full emulator's. Each check is a file beside this one.
+ *
+ * A check that finds a difference says so in its result. Its error is for a pool that fails
+ * against the reference model, or for trouble with the emulator.
+ */
+#ifndef CHECK_H
+#define CHECK_H
+
+#include "bench/rom/play.h"
+#include "targets/emulators/full_emulator.h"
+
+enum {
+    SLOWDOWN_TOLERANCE = 2, /* bullets */
+    /* A blank can come at any point of the loop that waits for it, so the moment at which a frame
+     * starts is only known to within this many cycles. */
+    DEADLINE_JITTER = 64,
+};
+
+typedef struct {
+    PlayOrder order;
+    const Rig *rig;
+    GPtrArray *differences; /* of strings; the checks add to it */
+} Check;
+
+void check_note_difference(Check *check, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A pool's checked trial, and its costs as this emulator should charge them. */
+typedef struct {
+    Play *play;
+    int *errors; /* for each event, the sum of the emulator's known errors of timing */
+} Expectation;
+
+bool expectation_init(Expectation *expectation, const Rig *rig, const PlayOrder *order,
+                      GError **error);
+void expectation_clear(Expectation *expectation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Expectation, expectation_clear)
+
+/* Adds the emulator's known errors, in the instructions that it sees, to one of `sums`. */
+typedef struct {
+    const Rig *rig;
+    const Image *image;
+    int *sums;
+    const volatile size_t *index;
+} ErrorTally;
+
+Observer error_tally_observer(ErrorTally *tally);
+
+/* The machine's own, unless the emulator is known to have none. */
+double rig_memory_overhead(const Rig *rig, const Machine *machine);
+
+/* Boots the play, and compares the sprites of every frame that the emulator shows. `matching`
+ * gets how many agree. A difference leaves the recording NULL. */
+bool check_watch(Check *check, const Play *play, const char *inputs, Recording **recording,
+                 int *matching, GError **error);
+
+typedef struct {
+    int frames, matching; /* by their sprites */
+    double counted;       /* the cycles of all the pool's calls, as `run` has them */
+    double expected;      /* with the emulator's memory overhead and known errors */
+    double measured;
+    double worst; /* the largest gap in one frame, in cycles */
+} CycleResult;
+
+bool check_cycles(Check *check, CycleResult *result, GError **error);
+
+/* The first count with a late frame; the capacity + 1 if there is none. */
+typedef struct {
+    int predicted, found;
+    bool is_close_call; /* they differ only over frames within DEADLINE_JITTER of the deadline */
+    double reserve;
+} SlowdownResult;
+
+/* With `may_reserve`, a pool that is never late gets a reserve that makes it so. */
+bool check_slowdown(Check *check, bool may_reserve, SlowdownResult *result, GError **error);
+
+typedef struct {
+    double ours, theirs; /* emulated MHz */
+} SpeedResult;
+
+bool check_speed(Check *check, SpeedResult *result, GError **error);
+
+typedef struct {
+    int frames, matching;
+    int ours[2], theirs[2]; /* the ship's last pixel */
+} PlayerResult;
+
+bool check_player(Check *check, PlayerResult *result, GError **error);
+
+bool check_photograph(const Check *check, const char *path, GError **error);
+
+#endif

@@ -1,0 +1,138 @@
+/* Frame by frame: the sprites, and the cycles of the pool's calls. */
+#include <math.h>
+
+#include "bench/crosscheck/check.h"
+#include "targets/support/files.h"
+
+enum { PHOTOGRAPH_FRAME = 240 };
+
+void check_note_difference(Check *check, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(check->differences, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+static bool queue_matches(const Play *play, const GByteArray *queue, const Outcome *expected)
+{
+    PoolPort port = pool_image_port(&play->rom->program);
+    size_t first = play->stage.settings.actor_count, end = first + expected->count;
+    if (queue->len != end * port.sprite_bytes)
+        return false;
+    uint64_t digest = 0;
+    for (size_t i = first; i < end; i++)
+        digest += sprite_digest(replay_decode_sprite(&port, queue->data + i * port.sprite_bytes));
+    return digest == expected->digest;
+}
+
+/* Returns the first move whose sprites differ, or 0. The trial's are the reference model's. */
+static size_t compare_sprites(const Play *play, const Recording *recording, int *matching)
+{
+    const Stage *stage = &play->stage;
+    size_t first_wrong = 0;
+    guint frame = 0;
+    for (size_t i = 0; i < stage->count && frame < recording->frames->len; i++) {
+        const GByteArray *queue = g_array_index(recording->frames, RecordedFrame, frame).queue;
+        if (stage->events[i].kind == EVENT_MOVE && queue != NULL) {
+            bool same = queue_matches(play, queue, &play->trial->run.replay.outcomes[i]);
+            *matching += same;
+            first_wrong = same || first_wrong > 0 ? first_wrong : i;
+        }
+        frame += stage_ends_frame(stage, i);
+    }
+    return first_wrong;
+}
+
+bool check_watch(Check *check, const Play *play, const char *inputs, Recording **recording,
+                 int *matching, GError **error)
+{
+    Boot boot = {check->rig, play->rom, &play->stage, BOOT_TO_WATCH, .inputs = inputs};
+    g_autoptr(Recording) seen = boot_and_record(&boot, error);
+    if (seen == NULL)
+        return false;
+    size_t wrong = compare_sprites(play, seen, matching);
+    if (wrong > 0)
+        check_note_difference(check, "the sprites differ, first in frame %d",
+                              script_frame_of(play->script, wrong));
+    else if (seen->frames->len < stage_frames(&play->stage))
+        check_note_difference(check, "the game crashed or hung after %u frames", seen->frames->len);
+    else if (seen->lost_writes > 0)
+        check_note_difference(check, "%d writes to video memory were too fast for an MSX1",
+                              seen->lost_writes);
+    else
+        *recording = g_steal_pointer(&seen);
+    return true;
+}
+
+typedef struct {
+    double expected, measured;
+    int calls;
+} FrameCycles;
+
+/* As in `run`, a call's cost is its time less that of an empty call, which here follows it. */
+static void compare_cycles(Check *check, const Expectation *expectation, const int *calls,
+                           CycleResult *result)
+{
+    const Play *play = expectation->play;
+    const FullEmulator *emulator = check->rig->emulator;
+    double overhead = rig_memory_overhead(check->rig, check->order.subject->machine);
+    FrameCycles frame = {0};
+    bool agrees = true;
+    for (size_t i = 0; i < play->stage.count; i++) {
+        double counted = play->trial->run.replay.outcomes[i].cost;
+        double expected = (counted + expectation->errors[i]) * overhead;
+        double measured = calls[2 * i] - calls[2 * i + 1];
+        result->counted += counted;
+        result->expected += expected;
+        result->measured += measured;
+        frame =
+            (FrameCycles){frame.expected + expected, frame.measured + measured, frame.calls + 2};
+        if (emulator->tolerance > 0 && !stage_ends_frame(&play->stage, i))
+            continue;
+        double gap = fabs(frame.measured - frame.expected);
+        result->worst = fmax(result->worst, gap);
+        if (agrees &&
+            gap > emulator->tolerance * frame.expected + emulator->timer_slack * frame.calls) {
+            agrees = false;
+            check_note_difference(
+                check, "the cycles differ, first in frame %d: ours %.0f, %s's %.0f",
+                script_frame_of(play->script, i), frame.expected, emulator->name, frame.measured);
+        }
+        frame = (FrameCycles){0};
+    }
+}
+
+bool check_cycles(Check *check, CycleResult *result, GError **error)
+{
+    PlayOrder order = check->order;
+    order.flat_out = true;
+    order.reserve = 0;
+    g_auto(Expectation) expectation = {0};
+    g_autoptr(Recording) recording = NULL;
+    if (!expectation_init(&expectation, check->rig, &order, error) ||
+        !check_watch(check, expectation.play, NULL, &recording, &result->matching, error))
+        return false;
+    result->frames = expectation.play->frames;
+    if (recording == NULL)
+        return true;
+    size_t calls = 2 * expectation.play->stage.count;
+    if (recording->calls->len != calls || result->matching != result->frames)
+        return fail(error, "%s reported %u calls and %d frames of sprites, not %zu and %d",
+                    check->rig->emulator->name, recording->calls->len, result->matching, calls,
+                    result->frames);
+    compare_cycles(check, &expectation, (const int *)recording->calls->data, result);
+    return true;
+}
+
+bool check_photograph(const Check *check, const char *path, GError **error)
+{
+    g_autoptr(Play) play = play_new(&check->order, error);
+    if (play == NULL || !play_check(play, error))
+        return false;
+    const Rig *rig = check->rig->camera != NULL ? check->rig->camera : check->rig;
+    Boot boot = {rig, play->rom, &play->stage, BOOT_TO_PHOTOGRAPH, .frames = PHOTOGRAPH_FRAME};
+    g_autoptr(Recording) recording = boot_and_record(&boot, error);
+    return recording != NULL && output_write(path, g_bytes_get_data(recording->picture, NULL),
+                                             (gssize)g_bytes_get_size(recording->picture), error);
+}

@@ -1,0 +1,65 @@
+#include "bench/crosscheck/prediction.h"
+
+/* C-BIOS's GTSTCK with nothing pressed, for the keys and then the joystick, less the `xor a` and
+ * `ret` that stand in for each of them on our own CPU. */
+enum { MSX_INPUT_CYCLES = 290 + 459 - 2 * (5 + 11) };
+
+/* Plays the ROM on our own CPU with the pool left out. That counts the upload, the decoding of
+ * the events and the game's own sprites. Each frame's sum goes to its move. */
+static bool add_loop_costs(const Rig *rig, Play *play, GError **error)
+{
+    Stage stage = play->stage;
+    stage.settings.reserve_spins = 1;
+    g_autoptr(Guest) guest = rom_start(play->rom, &stage, error);
+    if (guest == NULL)
+        return false;
+    rom_leave_out_pool(guest);
+    int errors = 0;
+    ErrorTally tally = {rig, guest->image, &errors, &(size_t){0}};
+    guest->observer = error_tally_observer(&tally);
+    Outcome *move = NULL;
+    for (size_t i = 0; i < stage.count; i++) {
+        move = stage.events[i].kind == EVENT_MOVE ? &play->trial->run.replay.outcomes[i] : move;
+        if (!stage_ends_frame(&stage, i))
+            continue;
+        uint64_t cycles;
+        errors = 0;
+        if (!rom_play_frame(guest, &cycles, error))
+            return false;
+        if (move != NULL) {
+            move->cost += (double)cycles + errors;
+            rom_set_queued(guest, stage.settings.actor_count + move->count);
+        }
+        move = NULL;
+    }
+    return true;
+}
+
+static Machine machine_under_rom(const Rig *rig, const Play *play)
+{
+    Machine machine = play->rom->machine;
+    const Hardware *hardware = play->rom->hardware;
+    machine.memory_overhead = rig_memory_overhead(rig, &machine);
+    machine.reserve = (Amount){play->reserve, false};
+    machine.display_steps = 1;
+    machine.display[0] = (DisplayStep){.base = hardware == &msx_hardware ? MSX_INPUT_CYCLES : 0};
+    if (hardware->blank_cycles > 0)
+        machine.interrupt =
+            (InterruptCosts){1, {hardware->blank_cycles + rig->emulator->interrupt_error}};
+    return machine;
+}
+
+Row *predict_row(const Rig *rig, const PlayOrder *order, GError **error)
+{
+    g_auto(Expectation) expectation = {0};
+    if (!expectation_init(&expectation, rig, order, error) ||
+        !add_loop_costs(rig, expectation.play, error))
+        return NULL;
+    Play *play = expectation.play;
+    for (size_t i = 0; i < play->stage.count; i++)
+        play->trial->run.replay.outcomes[i].cost += expectation.errors[i];
+    /* The ROM counts the interrupt's phases from its own first frame, whatever a log calls it. */
+    play->script->first_frame = 0;
+    Machine machine = machine_under_rom(rig, play);
+    return row_on_machine(play->trial, &machine);
+}

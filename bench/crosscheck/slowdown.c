@@ -1,0 +1,151 @@
+/* The first count at which a frame is late: by our prediction, and then in the emulator. */
+#include <math.h>
+
+#include "bench/crosscheck/prediction.h"
+
+/* Each count has its own random angles, so a late count can lie just below one that is not. A
+ * search ends once this many counts in a row, below its answer, are all on time. */
+enum { PREDICTED_CLEAR_RUN = 8, EMULATED_CLEAR_RUN = SLOWDOWN_TOLERANCE + 1, RESERVE_STEP = 1000 };
+
+typedef enum { UNKNOWN, ON_TIME, LATE } Punctuality;
+
+typedef struct Search {
+    Check *check;
+    PlayOrder order;
+    Punctuality (*ask)(struct Search *search); /* UNKNOWN ends the search */
+    Punctuality *answers;                      /* for each count */
+    int capacity;
+    double deadline; /* the load above which a predicted frame is late */
+    bool has_stopped;
+    GError **error;
+} Search;
+
+static Punctuality ask_prediction(Search *search)
+{
+    Row *row = predict_row(search->check->rig, &search->order, search->error);
+    if (row == NULL)
+        return UNKNOWN;
+    Punctuality answer = row->load.max > search->deadline ? LATE : ON_TIME;
+    row_free(row);
+    return answer;
+}
+
+static Punctuality ask_emulator(Search *search)
+{
+    g_autoptr(Play) play = play_new(&search->order, search->error);
+    g_autoptr(Recording) recording = NULL;
+    if (play == NULL || !play_check(play, search->error) ||
+        !check_watch(search->check, play, NULL, &recording, &(int){0}, search->error) ||
+        recording == NULL)
+        return UNKNOWN;
+    Stage warm_up = play->stage;
+    warm_up.count = play->script->measured_begin;
+    for (size_t i = stage_frames(&warm_up); i < recording->frames->len; i++) {
+        if (g_array_index(recording->frames, RecordedFrame, i).refreshes != 1)
+            return LATE;
+    }
+    return ON_TIME;
+}
+
+/* The counts just outside the range stand as on time and late. */
+static bool is_late(Search *search, int bullets)
+{
+    if (bullets < 0 || bullets > search->capacity || search->has_stopped)
+        return bullets > search->capacity;
+    if (search->answers[bullets] == UNKNOWN) {
+        search->order.bullets = bullets;
+        search->answers[bullets] = search->ask(search);
+        search->has_stopped = search->answers[bullets] == UNKNOWN;
+    }
+    return search->answers[bullets] == LATE;
+}
+
+/* Strides out from the guess until it has a count on each side, then halves the gap. */
+static int find_edge(Search *search, int guess, int stride)
+{
+    int on_time = guess, late = guess;
+    for (; is_late(search, on_time); stride *= 2) {
+        late = on_time;
+        on_time = MAX(on_time - stride, -1);
+    }
+    for (; !is_late(search, late); stride *= 2) {
+        on_time = late;
+        late = MIN(late + stride, search->capacity + 1);
+    }
+    while (late - on_time > 1) {
+        int middle = (on_time + late) / 2;
+        *(is_late(search, middle) ? &late : &on_time) = middle;
+    }
+    return late;
+}
+
+/* -1 if the search had to stop. */
+static int first_late(Search search, int guess, int stride, int clear_run)
+{
+    search.answers = g_new0(Punctuality, search.capacity + 1);
+    int late = find_edge(&search, guess, stride);
+    for (int bullets = late - 1; bullets >= late - clear_run; bullets--)
+        late = is_late(&search, bullets) ? bullets : late;
+    g_free(search.answers);
+    return search.has_stopped ? -1 : late;
+}
+
+/* If the full pool is on time, reserves what is spare when it is three quarters full. */
+static bool choose_reserve(Search *search)
+{
+    const Rig *rig = search->check->rig;
+    search->order.bullets = search->capacity;
+    Punctuality when_full = ask_prediction(search);
+    if (when_full != ON_TIME)
+        return when_full == LATE;
+    search->order.bullets = search->capacity * 3 / 4;
+    Row *row = predict_row(rig, &search->order, search->error);
+    if (row == NULL)
+        return false;
+    double spare = (1 - row->load.max) * machine_cycles_per_frame(search->order.subject->machine) /
+                   rig_memory_overhead(rig, search->order.subject->machine);
+    search->order.reserve += fmax(floor(spare / RESERVE_STEP) * RESERVE_STEP, 0);
+    row_free(row);
+    return true;
+}
+
+/* Whether moving the deadline by the jitter moves the prediction as far as the emulator's count. */
+static bool is_close_call(Search search, const SlowdownResult *result)
+{
+    int way = result->found > result->predicted ? 1 : -1;
+    search.deadline += way * DEADLINE_JITTER / machine_cycles_per_frame(&search.order.rom->machine);
+    int moved = first_late(search, result->predicted, 1, PREDICTED_CLEAR_RUN);
+    return moved >= 0 && way * (result->found - moved) <= SLOWDOWN_TOLERANCE;
+}
+
+static void compare_searches(Search ours, SlowdownResult *result)
+{
+    Search theirs = ours;
+    theirs.ask = ask_emulator;
+    result->predicted = first_late(ours, ours.capacity / 2, ours.capacity, PREDICTED_CLEAR_RUN);
+    if (result->predicted >= 0)
+        result->found = first_late(theirs, result->predicted, 1, EMULATED_CLEAR_RUN);
+    int gap = result->found - result->predicted;
+    if (result->found < 0 || abs(gap) <= SLOWDOWN_TOLERANCE)
+        return;
+    result->is_close_call = is_close_call(ours, result);
+    if (!result->is_close_call)
+        check_note_difference(ours.check, "%s slows down %d bullets %s than predicted",
+                              ours.check->rig->emulator->name, abs(gap),
+                              gap < 0 ? "sooner" : "later");
+}
+
+bool check_slowdown(Check *check, bool may_reserve, SlowdownResult *result, GError **error)
+{
+    GError *cause = NULL;
+    Search search = {check,          check->order,
+                     ask_prediction, .capacity = check->order.subject->rules.capacity,
+                     .deadline = 1,  .error = &cause};
+    *result = (SlowdownResult){.predicted = -1, .found = -1};
+    if (!may_reserve || choose_reserve(&search))
+        compare_searches(search, result);
+    result->reserve = search.order.reserve;
+    if (cause != NULL)
+        g_propagate_error(error, cause);
+    return cause == NULL;
+}

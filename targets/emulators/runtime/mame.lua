@@ -1,0 +1,77 @@
+-- Watches the game in MAME. ../recording.c gives the settings and reads the lines.
+local function setting(name)
+    return tonumber(os.getenv(name))
+end
+
+local machine = manager.machine
+local memory = machine.devices[":maincpu"].spaces["program"]
+local frames, clock_hz = setting("frames"), setting("clock_hz")
+local TIMER_START = 1
+
+local function say(...)
+    io.stdout:write(string.format(...), "\n")
+    io.stdout:flush()
+end
+
+-- Global, because a tap goes when it is collected.
+taps = {}
+
+local function on_write(name, action)
+    local address = setting(name)
+    taps[name] = memory:install_write_tap(address, address + 1, name, function(_, value)
+        if value ~= 0 then
+            action(value)
+        end
+    end)
+end
+
+local function queue_as_hex()
+    local words = {}
+    for address = setting("sprite_queue"), memory:read_u32(setting("sprite_next")) - 1, 4 do
+        words[#words + 1] = string.format("%08x", memory:read_u32(address))
+    end
+    return table.concat(words)
+end
+
+local purposes = {}
+
+function purposes.watch()
+    on_write("probe_blank", function(blank)
+        say("frame +%s\nframe %02x", queue_as_hex(), blank & 0xFF)
+    end)
+    if setting("flat_out") == 0 then
+        return
+    end
+    local started
+    on_write("probe_timer", function(mark)
+        if mark == TIMER_START then
+            started = machine.time
+        else
+            say("call %.0f", (machine.time - started):as_double() * clock_hz)
+        end
+    end)
+end
+
+-- Processor time, from the game's first frame: MAME's start-up is not counted.
+function purposes.race()
+    local started
+    on_write("probe_blank", function()
+        started = started or os.clock()
+        if frames == 0 then
+            say("done %f", os.clock() - started)
+        end
+        frames = frames - 1
+    end)
+end
+
+function purposes.photograph()
+    emu.register_frame_done(function()
+        frames = frames - 1
+        if frames == 0 then
+            machine.video:snapshot()
+            say("done 0")
+        end
+    end)
+end
+
+purposes[os.getenv("purpose")]()
