@@ -121,6 +121,31 @@ static char *describe_cause(const Guest *guest, const Fault *fault)
     }
 }
 
+/* For a fault in a library routine: the nearest return address on the stack that is the user's. */
+static char *describe_caller(const Guest *guest, const Fault *fault)
+{
+    const Image *image = guest->image;
+    const Target *target = image->machine->target;
+    uint32_t size = target->pointer_bytes;
+    bool is_wanted = range_holds(image->rom, fault->pc) && !image_is_users_code(image, fault->pc);
+    for (uint32_t at = MAX(fault->sp, image->stack.start);
+         is_wanted && at <= image->stack.end - size; at += size / 2) {
+        uint8_t bytes[CALL_BYTES_MAX];
+        uint32_t address = 0;
+        guest_read(guest, at, bytes, size);
+        for (uint32_t i = 0; i < size; i++)
+            address = address << 8 | bytes[target->big_endian ? i : size - 1 - i];
+        if (!range_holds(image->rom, address) || !image_is_users_code(image, address - 1))
+            continue;
+        guest_read(guest, address - sizeof bytes, bytes, sizeof bytes);
+        if (guest->emulator->ends_with_call(bytes + sizeof bytes)) {
+            g_autofree char *place = image_describe_code(image, address - 1);
+            return g_strconcat(", called from ", place, NULL);
+        }
+    }
+    return g_strdup("");
+}
+
 bool guest_call(Guest *guest, uint32_t entry, CallResult *result, GError **error)
 {
     Call call = {entry, guest->image->stack, guest->cycle_limit, guest->observer, guest->inputs};
@@ -141,5 +166,7 @@ bool guest_call(Guest *guest, uint32_t entry, CallResult *result, GError **error
     if (fault.kind == FAULT_CONVENTION)
         return fail_as(error, ERROR_WRONG_CODE, "%s", cause);
     g_autofree char *place = image_describe_code(guest->image, fault.pc);
-    return fail_as(error, ERROR_WRONG_CODE, "%s, in %s at pc 0x%X", cause, place, fault.pc);
+    g_autofree char *caller = describe_caller(guest, &fault);
+    return fail_as(error, ERROR_WRONG_CODE, "%s, in %s at pc 0x%X%s", cause, place, fault.pc,
+                   caller);
 }

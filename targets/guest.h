@@ -26,7 +26,7 @@ typedef struct {
     void (*on_call)(void *context, const Guest *guest); /* before each call; may be NULL */
 } Observer;
 
-enum { STACKED_BYTES_MAX = 64, REGISTER_COUNT_MAX = 16 };
+enum { STACKED_BYTES_MAX = 64, REGISTER_COUNT_MAX = 16, CALL_BYTES_MAX = 6 };
 
 /* Registers are numbered d0 to d7 and then a0 to a6 on the 68000, and like this on the Z80. */
 enum { Z80_AF, Z80_BC, Z80_DE, Z80_HL, Z80_IX, Z80_IY };
@@ -86,6 +86,8 @@ typedef struct {
     void (*write)(void *cpu, uint32_t address, const void *bytes, size_t size);
     void (*read)(void *cpu, uint32_t address, void *bytes, size_t size);
     bool (*call)(void *cpu, const Call *call, CallResult *result, Fault *fault);
+    /* Whether the CALL_BYTES_MAX bytes before `end` finish with a call instruction. */
+    bool (*ends_with_call)(const uint8_t *end);
 } Emulator;
 
 struct Guest {

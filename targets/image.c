@@ -162,6 +162,13 @@ const SourceLine *image_line_at(const Image *image, uint64_t address)
     return line != NULL && line->file != NULL ? line : NULL;
 }
 
+bool image_is_users_code(const Image *image, uint64_t address)
+{
+    const SourceLine *line = image_line_at(image, address);
+    return line != NULL && !g_str_has_prefix(line->file, data_path("targets/")) &&
+           !g_str_has_prefix(line->file, data_path("core/sprite"));
+}
+
 char *image_describe_code(const Image *image, uint64_t address)
 {
     const Symbol *function = image_symbol_at(image, address);

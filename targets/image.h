@@ -80,6 +80,9 @@ const SourceLine *image_line_at(const Image *image, uint64_t address);
 /* The address of a symbol that must be there. */
 uint64_t image_address(const Image *image, const char *name);
 
+/* Whether the code has a source line, and is not from the harness's own run-time code. */
+bool image_is_users_code(const Image *image, uint64_t address);
+
 /* Such as "pool_move (my_pool.c:31)". */
 char *image_describe_code(const Image *image, uint64_t address);
 

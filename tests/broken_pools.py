@@ -89,7 +89,7 @@ BUGS = {
     "reads-next-after-free": Bug(
         MALLOC, "    *link = bullet->next;\n    free(bullet);",
         "    free(bullet);\n    *link = bullet->next;",
-        r"heap-use-after-free, in free_bullet \(\S+\.c:\d+\)", "host"),
+        r"heap-use-after-free, in \w+ \(\S+\.c:26\)", "host"),
     "node-never-returned": Bug(
         LIST, "    bullet->next = unused;\n    unused = bullet;\n", "", WRONG_SPRITES),
     "list-made-a-loop": Bug(

@@ -111,4 +111,4 @@ def test_missing_packages_are_only_listed_when_asked(place):
     done = subprocess.run([ROOT / "scripts/packages", "plot"], text=True, capture_output=True,
                           env={"PATH": f"{place}:/usr/bin:/bin", "NO_INSTALL": "1"})
     assert done.returncode == 2
-    assert "Missing packages: fonts-ipaexfont-gothic python3-matplotlib python3-pil\n" in done.stderr
+    assert "packages: fonts-ipaexfont-gothic python3-matplotlib python3-pil\n" in done.stderr

@@ -77,6 +77,9 @@ RECURSE = ("static int deep(int n) { volatile char room[40]; room[0] = n;"
     ("x68000", "", "*(volatile int32_t *)((char *)bullets + count + 1);", "odd"),
     ("x68000", "", '__asm__(".word 0x49C0");', "illegal instruction"),  # the 68020's extb.l
     ("x68000", "", "count = 1000U / count;", "division by zero"),
+    ("x68000", "", "count = 99999 / *(volatile int32_t *)bullets;", "division by zero"),
+    ("msx", "", "extern void __itoa(int, char *, char); __itoa(5, (char *)bullet_kinds, 10);",
+     "to ROM"),
     ("x68000", "", "__builtin_trap();", "trap"),
     ("x68000", "", "*(volatile char *)0xF00000;", "outside the machine's memory"),
     ("x68000", "", "*(volatile char *)bullet_kinds = 1;", "write to ROM"),

@@ -42,6 +42,7 @@ static double tally_mean(const Tally *tally)
 
 typedef struct {
     HostChild *child;
+    bool is_running;
     Tally *calls, *clock_reads;          /* for each event */
     double batches[ROUNDS];              /* the time of all the measured events */
     double by_kind[EVENT_KINDS][ROUNDS]; /* their single times, summed */
@@ -131,16 +132,18 @@ void host_time(Contender *contenders, size_t count)
 {
     g_autofree Lane *lanes = g_new0(Lane, count);
     for (size_t i = 0; i < count; i++)
-        start(&lanes[i], contenders[i].trial, &contenders[i].error);
+        lanes[i].is_running = contenders[i].trial != NULL &&
+                              start(&lanes[i], contenders[i].trial, &contenders[i].error);
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t turn = 0; turn < count; turn++) {
             size_t i = (turn + round) % count;
-            if (contenders[i].error == NULL)
-                time_round(&lanes[i], contenders[i].trial, round, &contenders[i].error);
+            if (lanes[i].is_running)
+                lanes[i].is_running =
+                    time_round(&lanes[i], contenders[i].trial, round, &contenders[i].error);
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (contenders[i].error == NULL)
+        if (lanes[i].is_running)
             contenders[i].row = finish(&lanes[i], contenders[i].trial);
         g_clear_pointer(&lanes[i].child, host_child_free);
         g_free(lanes[i].calls);

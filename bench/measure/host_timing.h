@@ -5,7 +5,7 @@
 #include "bench/measure/costs.h"
 
 typedef struct {
-    Trial *trial;
+    Trial *trial; /* NULL to sit this one out */
     /* Set by host_time: one or the other. */
     Row *row;
     GError *error;

@@ -130,24 +130,23 @@ static void measure_host_together(const Job *jobs, size_t count, const Options *
 {
     g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func((GDestroyNotify)script_free);
     g_autofree Contender *contenders = g_new0(Contender, count);
-    g_autofree Job *entered = g_new0(Job, count);
     for (size_t i = 0; i < count; i++) {
         Sweep *sweep = jobs[i].sweep;
         Script *script =
             is_wanted(sweep, jobs[i].bullets) ? script_for(sweep, jobs[i].bullets, options) : NULL;
         if (script == NULL)
             continue;
-        entered[scripts->len] = jobs[i];
-        contenders[scripts->len].trial = trial_new(sweep->series->subject->image, script);
+        contenders[i].trial = trial_new(sweep->series->subject->image, script);
         g_ptr_array_add(scripts, script);
     }
-    host_time(contenders, scripts->len);
-    for (guint i = 0; i < scripts->len; i++) {
-        record(entered[i].sweep, entered[i].bullets, contenders[i].row, contenders[i].error);
-        trial_free(contenders[i].trial);
-    }
-    for (size_t i = 0; i < count; i++)
+    host_time(contenders, count);
+    for (size_t i = 0; i < count; i++) {
+        if (contenders[i].trial != NULL) {
+            record(jobs[i].sweep, jobs[i].bullets, contenders[i].row, contenders[i].error);
+            trial_free(contenders[i].trial);
+        }
         progress_step();
+    }
 }
 
 /* One process at a time, with nothing else of ours running. */

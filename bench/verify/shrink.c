@@ -82,6 +82,13 @@ static void make_alike(GArray *events, guint first, guint count)
     }
 }
 
+/* How far the chunks from `first` on are all one event over and over, and so need one try. */
+static guint same_chunks(const Script *script, guint first, guint size)
+{
+    return event_run_length(script_events(script) + first, script->events->len - first) / size *
+           size;
+}
+
 /* Tries the edit on the whole script, then on its halves, its quarters, and so on. Event 0 is
  * the pool_init that every script needs. */
 static bool sweep(Shrinker *shrinker, Edit edit, guint smallest)
@@ -94,7 +101,10 @@ static bool sweep(Shrinker *shrinker, Edit edit, guint smallest)
             edit(candidate, first, MIN(size, candidate->len - first));
             bool adopted = adopt(shrinker, candidate);
             changed |= adopted;
-            first += adopted && edit == remove_events ? 0 : size;
+            if (!adopted)
+                first += MAX(size, same_chunks(shrinker->script, first, size));
+            else if (edit != remove_events)
+                first += size;
         }
     }
     return changed;
@@ -109,8 +119,8 @@ void shrink_script(const PoolImage *pool, Script *script, GError **failure)
     if (!adopt(&shrinker, copy_events(&shrinker)))
         return;
     /* Coarse passes first: they turn a bug that needs hundreds of events into runs of one. */
-    sweep(&shrinker, remove_spawns, script->events->len / COARSE_PIECES + 1);
     sweep(&shrinker, keep_last_spawn, script->events->len);
+    sweep(&shrinker, remove_spawns, script->events->len / COARSE_PIECES + 1);
     sweep(&shrinker, remove_events, script->events->len / COARSE_PIECES + 1);
     sweep(&shrinker, make_alike, script->events->len / COARSE_PIECES + 1);
     while (sweep(&shrinker, remove_events, 1))

@@ -129,6 +129,15 @@ static void edges(Writer *writer)
         move(writer, 13);
         wipe(writer);
     }
+    /* One leaves while another, which runs along an edge, moves into its place. */
+    for (int edge = 0; edge < ANGLE_COUNT; edge += 64) {
+        int far_side = edge == LEFT || edge == RIGHT ? writer->max_y : writer->max_x;
+        for (int along = 0; along <= far_side; along += far_side) {
+            spawn_at_edge(writer, edge, 0, 9, FASTER, 0);
+            spawn_at_edge(writer, edge, 8, along, FASTER, 0);
+            move(writer, 3);
+        }
+    }
     /* These cross the last pixel of each edge 1/256 at a time. */
     for (int edge = 0; edge < ANGLE_COUNT; edge += 64) {
         make_room(writer, 260);

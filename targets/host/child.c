@@ -8,7 +8,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "targets/support/paths.h"
 #include "targets/support/process.h"
 
 /* One call that takes this long has hung: in CPU time, or by the wall if it is asleep. */
@@ -106,12 +105,12 @@ static char *describe_place(const HostChild *child)
     for (int i = 0; i < MIN(child->shared->crash_depth, CRASH_DEPTH); i++) {
         /* Every frame but the interrupted one has the address just after a call. */
         uint64_t address = (uintptr_t)child->shared->crash_stack[i] - (i != interrupted);
-        const SourceLine *line = image_line_at(image, address);
-        if (line != NULL && !g_str_has_prefix(line->file, data_path("targets/"))) {
+        if (image_is_users_code(image, address)) {
             g_autofree char *place = image_describe_code(image, address);
             return g_strconcat(", in ", place, NULL);
         }
-        if (line != NULL && interrupted == 0) /* the handler; the kernel's frame is next */
+        /* The first frame with a line is the handler's, and the kernel's is next. */
+        if (interrupted == 0 && image_line_at(image, address) != NULL)
             interrupted = i + 2;
     }
     return g_strdup("");

@@ -112,4 +112,12 @@ static bool call_function(void *cpu, const Call *call, CallResult *result, Fault
     return fault->cause == NULL;
 }
 
-const Emulator m68k_emulator = {open_cpu, close_cpu, map, write_bytes, read_bytes, call_function};
+/* jsr to a long address, or through a register, or bsr.w: all that gcc uses. */
+static bool ends_with_call(const uint8_t *end)
+{
+    return (end[-6] == 0x4E && end[-5] == 0xB9) || (end[-2] == 0x4E && (end[-1] & 0xF8) == 0x90) ||
+           (end[-4] == 0x61 && end[-3] == 0x00);
+}
+
+const Emulator m68k_emulator = {open_cpu,   close_cpu,     map,           write_bytes,
+                                read_bytes, call_function, ends_with_call};

@@ -197,4 +197,10 @@ static bool call_function(void *data, const Call *call, CallResult *result, Faul
     return fault->cause == NULL;
 }
 
-const Emulator z80_emulator = {open_cpu, close_cpu, map, write_bytes, read_bytes, call_function};
+static bool ends_with_call(const uint8_t *end)
+{
+    return end[-3] == 0xCD || (end[-3] & 0xC7) == 0xC4; /* call, or call on a condition */
+}
+
+const Emulator z80_emulator = {open_cpu,   close_cpu,     map,           write_bytes,
+                               read_bytes, call_function, ends_with_call};

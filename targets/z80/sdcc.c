@@ -112,6 +112,10 @@ static bool run_staged(const Stage *stage, GPtrArray *arguments, char **output, 
         g_string_replace(message, link, real, 0);
     }
     g_string_replace(message, stage->file, stage->compilation->source, 0);
+    /* sdasz80 names the object for an error inside a macro. */
+    g_autofree char *object =
+        g_strconcat(sdcc_module_name(stage->compilation->source), ".rel", NULL);
+    g_string_replace(message, object, stage->compilation->source, 0);
     return fail(error, "%s", message->str);
 }
 

@@ -55,7 +55,7 @@ INLINE bool holds(const Flags *flags, Condition condition)
     case GE:
         return (is_negative(flags) ^ flags->v) == reversed;
     case GT:
-        return ((is_negative(flags) ^ flags->v) | is_zero(flags)) == reversed;
+        return ((is_negative(flags) ^ flags->v) | (int)is_zero(flags)) == reversed;
     default:
         return !reversed;
     }
