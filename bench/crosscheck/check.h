@@ -55,6 +55,7 @@ bool check_watch(Check *check, const Play *play, const char *inputs, Recording *
 
 typedef struct {
     int frames, matching; /* by their sprites */
+    int frames_cut;       /* that the ROM had no room for */
     double counted;       /* the cycles of all the pool's calls, as `run` has them */
     double expected;      /* with the emulator's memory overhead and known errors */
     double measured;

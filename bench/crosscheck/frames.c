@@ -44,10 +44,23 @@ static size_t compare_sprites(const Play *play, const Recording *recording, int 
     return first_wrong;
 }
 
+static double rough_cycles(const Play *play)
+{
+    enum { LOOP_CYCLES = 2000 }; /* a generous bound on taking a step or printing a sprite */
+    double cycles = play->reserve * (double)stage_frames(&play->stage);
+    for (size_t i = 0; i < play->stage.count; i++) {
+        const Outcome *outcome = &play->trial->run.replay.outcomes[i];
+        cycles += outcome->cost + LOOP_CYCLES * (1 + outcome->count);
+    }
+    return cycles;
+}
+
 bool check_watch(Check *check, const Play *play, const char *inputs, Recording **recording,
                  int *matching, GError **error)
 {
-    Boot boot = {check->rig, play->rom, &play->stage, BOOT_TO_WATCH, .inputs = inputs};
+    Boot boot = {
+        check->rig,      play->rom, &play->stage, BOOT_TO_WATCH, .cycles = rough_cycles(play),
+        .inputs = inputs};
     g_autoptr(Recording) seen = boot_and_record(&boot, error);
     if (seen == NULL)
         return false;
@@ -56,7 +69,8 @@ bool check_watch(Check *check, const Play *play, const char *inputs, Recording *
         check_note_difference(check, "the sprites differ, first in frame %d",
                               script_frame_of(play->script, wrong));
     else if (seen->frames->len < stage_frames(&play->stage))
-        check_note_difference(check, "the game crashed or hung after %u frames", seen->frames->len);
+        check_note_difference(check, "the game crashed or hung after %u frame%s", seen->frames->len,
+                              seen->frames->len == 1 ? "" : "s");
     else if (seen->lost_writes > 0)
         check_note_difference(check, "%d writes to video memory were too fast for an MSX1",
                               seen->lost_writes);
@@ -114,6 +128,7 @@ bool check_cycles(Check *check, CycleResult *result, GError **error)
         !check_watch(check, expectation.play, NULL, &recording, &result->matching, error))
         return false;
     result->frames = expectation.play->frames;
+    result->frames_cut = expectation.play->frames_cut;
     if (recording == NULL)
         return true;
     size_t calls = 2 * expectation.play->stage.count;

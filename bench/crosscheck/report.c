@@ -28,7 +28,10 @@ static void add_cycles(Table *table, const Job *job)
     table_add(table, "%.3f%%",
               100 * fabs(result->measured - result->expected) / fmax(result->expected, 1));
     table_add_number(table, round(result->worst));
-    table_add(table, "%s", verdict(job));
+    if (result->frames_cut > 0)
+        table_add(table, "%s; no room for %d more frames", verdict(job), result->frames_cut);
+    else
+        table_add(table, "%s", verdict(job));
 }
 
 /* As `run` gives it: the last count that is on time. */

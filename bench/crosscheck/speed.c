@@ -30,8 +30,10 @@ bool check_speed(Check *check, SpeedResult *result, GError **error)
             return false;
     }
     result->ours = (double)total / (thread_seconds() - start) / 1e6;
+    boot.cycles = (double)total;
     g_autoptr(Recording) recording = boot_and_record(&boot, error);
-    if (recording != NULL)
-        result->theirs = (double)total / recording->seconds / 1e6;
-    return recording != NULL;
+    if (recording == NULL)
+        return false;
+    result->theirs = (double)total / recording->seconds / 1e6;
+    return true;
 }

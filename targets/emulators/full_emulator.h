@@ -56,6 +56,7 @@ struct Boot {
     const Stage *stage;
     BootPurpose purpose;
     int frames;
+    double cycles; /* roughly what the frames take, for telling when the game has hung */
     /* MSX: two digits for each frame, the direction codes of the keys and the joystick. */
     const char *inputs;
 };

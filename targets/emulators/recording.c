@@ -45,10 +45,10 @@ static int frames_wanted(const Boot *boot)
     return boot->purpose == BOOT_TO_WATCH ? (int)stage_frames(boot->stage) : boot->frames;
 }
 
-/* Room for a pool whose every frame takes a whole second. */
+/* A frame also waits for its blank. */
 int boot_emulated_seconds(const Boot *boot)
 {
-    return BOOT_SECONDS + frames_wanted(boot);
+    return BOOT_SECONDS + frames_wanted(boot) / 25 + (int)(2 * boot->cycles / boot->rig->clock_hz);
 }
 
 static void clear_frame(gpointer data)
@@ -136,9 +136,9 @@ static void read_until_done(Reader *reader, FILE *stream)
 /* The scripts take their settings from here, so that nothing is ever quoted as code. */
 static GPtrArray *environment_for(const Boot *boot, const char *folder)
 {
-    static const char *const homes[] = {"HOME",           "XDG_CONFIG_HOME",  "XDG_DATA_HOME",
-                                        "XDG_CACHE_HOME", "XDG_RUNTIME_DIR",  "TMPDIR",
-                                        "OPENMSX_HOME",   "OPENMSX_USER_DATA"};
+    static const char *const homes[] = {
+        "HOME",         "XDG_CONFIG_HOME",  "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR",
+        "OPENMSX_HOME", "OPENMSX_USER_DATA"};
     static const char *const symbols[] = {"game_main", "probe_blank", "probe_timer", "sprite_queue",
                                           "sprite_next"};
     static const char *const purposes[] = {"watch", "race", "photograph"};
@@ -150,6 +150,8 @@ static GPtrArray *environment_for(const Boot *boot, const char *folder)
         arguments_add(pairs, symbols[i], NULL);
         arguments_printf(pairs, "%u", symbol != NULL ? (unsigned)symbol->address : 0);
     }
+    /* Relative, because openMSX cuts its socket's path to 107 bytes, and so out of the folder. */
+    arguments_add(pairs, "TMPDIR", ".", NULL);
     arguments_add(pairs, "SDL_VIDEODRIVER", "dummy", "SDL_AUDIODRIVER", "dummy", "purpose",
                   purposes[boot->purpose], "flat_out", boot->stage->settings.flat_out ? "1" : "0",
                   "inputs", boot->inputs != NULL ? boot->inputs : "", NULL);

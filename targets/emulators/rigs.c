@@ -52,7 +52,8 @@ static bool prepare_blastem(const Boot *boot, const char *folder G_GNUC_UNUSED,
                             GPtrArray *arguments, GError **error G_GNUC_UNUSED)
 {
     arguments_add(arguments, "-t", "-m", "gen", "-r", boot->rig->model, "-b", NULL);
-    arguments_printf(arguments, "%d", 60 * boot_emulated_seconds(boot));
+    arguments_printf(arguments, "%d",
+                     120 * boot_emulated_seconds(boot)); /* it counts two a frame */
     arguments_add(arguments, BOOT_ROM_FILE, NULL);
     return true;
 }

@@ -106,8 +106,11 @@ static Look msx_look(Shape shape, Hue hue)
 
 static void msx_seal(const Image *image, uint8_t *file, size_t size G_GNUC_UNUSED)
 {
+    enum { HEADER_BYTES = 16 };
+    uint32_t start = msx_hardware.file.start, boot = image_address(image, "boot");
     store_text(file, "AB");
-    target_store(&z80_target, file + 2, image_address(image, "boot"), 2);
+    target_store(&z80_target, file + 2, start + HEADER_BYTES, 2);
+    memcpy(file + HEADER_BYTES, file + boot - start, image_address(image, "boot_end") - boot);
 }
 
 /* The code starts a page, as it does when it is measured, and the player follows msx.z80.s. */

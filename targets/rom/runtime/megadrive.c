@@ -18,8 +18,8 @@
 #define SPRITE_TABLE 0xD800UL
 
 enum { SPRITE_COUNT = 80, DISPLAY_ON = 0x44, BLANK_INTERRUPT = 0x20 };
-/* The field is centred across the screen, which is too short for its first rows. */
-enum { FIELD_LEFT = 128 + 16, FIELD_TOP = 128 - 32 };
+/* The field is centred on the screen, whose corner is at 128, and a sprite on its position. */
+enum { FIELD_LEFT = 120 + (320 - FIELD_MAX_X) / 2, FIELD_TOP = 120 + (224 - FIELD_MAX_Y) / 2 };
 /* Tile 0 is empty, 1 and 2 are stars, and the shapes take four each from 4. */
 enum { TILE_ROWS = 8, PLANE_CELLS = 64 * 32 };
 

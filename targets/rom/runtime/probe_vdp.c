@@ -3,7 +3,6 @@
 
 #define VDP_CONTROL (*(volatile uint16_t *)0xC00004)
 
-/* Above 0x7FFF, so not in an enum: -mshort would make an int too narrow. */
 #define CHARACTER 0x9E00U /* 0 ends the line */
 #define TIMER_START 0x9FC0U
 #define TIMER_PRINT 0x9F00U
