@@ -1,11 +1,14 @@
-/* The first count at which a frame is late: by our prediction, and then in the emulator. */
+/* The first count at which a frame is late: by our prediction, and then in the emulator.
+ *
+ * Each count has its own random angles, so a late count can lie well below one that is on time.
+ * Our search, like `run`, tries every count below its answer. The emulator's starts from ours,
+ * and ends when CLEAR_RUN counts in a row below its answer are on time.
+ */
 #include <math.h>
 
 #include "bench/crosscheck/prediction.h"
 
-/* Each count has its own random angles, so a late count can lie just below one that is not. A
- * search ends once this many counts in a row, below its answer, are all on time. */
-enum { PREDICTED_CLEAR_RUN = 8, EMULATED_CLEAR_RUN = SLOWDOWN_TOLERANCE + 1, RESERVE_STEP = 1000 };
+enum { CLEAR_RUN = SLOWDOWN_TOLERANCE + 1, RESERVE_STEP = 1000 };
 
 typedef enum { UNKNOWN, ON_TIME, LATE } Punctuality;
 
@@ -13,21 +16,42 @@ typedef struct Search {
     Check *check;
     PlayOrder order;
     Punctuality (*ask)(struct Search *search); /* UNKNOWN ends the search */
-    Punctuality *answers;                      /* for each count */
+    int clear_run;
     int capacity;
-    double deadline; /* the load above which a predicted frame is late */
+    double deadline;      /* the load above which a predicted frame is late */
+    double largest_error; /* that the emulator's timings have made in a load; -1 at first */
+    Punctuality *answers; /* for each count */
     bool has_stopped;
     GError **error;
 } Search;
 
+/* Of the fullest frame; NAN on failure. */
+static double predict_load(const Search *search, const Rig *rig)
+{
+    Row *row = predict_row(rig, &search->order, search->error);
+    if (row == NULL)
+        return NAN;
+    double load = row->load.max;
+    row_free(row);
+    return load;
+}
+
+/* Adding up an emulator's errors takes single steps, which is far slower than leaving them
+ * out. So it is only done where they could change the answer. */
 static Punctuality ask_prediction(Search *search)
 {
-    Row *row = predict_row(search->check->rig, &search->order, search->error);
-    if (row == NULL)
-        return UNKNOWN;
-    Punctuality answer = row->load.max > search->deadline ? LATE : ON_TIME;
-    row_free(row);
-    return answer;
+    const Rig *rig = search->check->rig;
+    FullEmulator faultless = *rig->emulator;
+    faultless.timing_error = NULL;
+    double load = predict_load(search, &(Rig){.emulator = &faultless});
+    bool is_clear = search->largest_error >= 0 &&
+                    fabs(load - search->deadline) > 0.002 + 2 * search->largest_error;
+    if (!isnan(load) && !is_clear && rig->emulator->timing_error != NULL) {
+        double with_errors = predict_load(search, rig);
+        search->largest_error = fmax(search->largest_error, fabs(with_errors - load));
+        load = with_errors;
+    }
+    return isnan(load) ? UNKNOWN : load > search->deadline ? LATE : ON_TIME;
 }
 
 static Punctuality ask_emulator(Search *search)
@@ -61,9 +85,9 @@ static bool is_late(Search *search, int bullets)
 }
 
 /* Strides out from the guess until it has a count on each side, then halves the gap. */
-static int find_edge(Search *search, int guess, int stride)
+static int find_edge(Search *search, int guess)
 {
-    int on_time = guess, late = guess;
+    int on_time = guess, late = guess, stride = 1;
     for (; is_late(search, on_time); stride *= 2) {
         late = on_time;
         on_time = MAX(on_time - stride, -1);
@@ -80,11 +104,11 @@ static int find_edge(Search *search, int guess, int stride)
 }
 
 /* -1 if the search had to stop. */
-static int first_late(Search search, int guess, int stride, int clear_run)
+static int first_late(Search search, int guess)
 {
     search.answers = g_new0(Punctuality, search.capacity + 1);
-    int late = find_edge(&search, guess, stride);
-    for (int bullets = late - 1; bullets >= late - clear_run; bullets--)
+    int late = find_edge(&search, guess);
+    for (int bullets = late - 1; bullets >= late - search.clear_run; bullets--)
         late = is_late(&search, bullets) ? bullets : late;
     g_free(search.answers);
     return search.has_stopped ? -1 : late;
@@ -94,19 +118,16 @@ static int first_late(Search search, int guess, int stride, int clear_run)
 static bool choose_reserve(Search *search)
 {
     const Rig *rig = search->check->rig;
+    const Machine *machine = search->order.subject->machine;
     search->order.bullets = search->capacity;
     Punctuality when_full = ask_prediction(search);
     if (when_full != ON_TIME)
         return when_full == LATE;
     search->order.bullets = search->capacity * 3 / 4;
-    Row *row = predict_row(rig, &search->order, search->error);
-    if (row == NULL)
-        return false;
-    double spare = (1 - row->load.max) * machine_cycles_per_frame(search->order.subject->machine) /
-                   rig_memory_overhead(rig, search->order.subject->machine);
+    double spare = (1 - predict_load(search, rig)) * machine_cycles_per_frame(machine) /
+                   rig_memory_overhead(rig, machine);
     search->order.reserve += fmax(floor(spare / RESERVE_STEP) * RESERVE_STEP, 0);
-    row_free(row);
-    return true;
+    return !isnan(spare);
 }
 
 /* Whether moving the deadline by the jitter moves the prediction as far as the emulator's count. */
@@ -114,7 +135,7 @@ static bool is_close_call(Search search, const SlowdownResult *result)
 {
     int way = result->found > result->predicted ? 1 : -1;
     search.deadline += way * DEADLINE_JITTER / machine_cycles_per_frame(&search.order.rom->machine);
-    int moved = first_late(search, result->predicted, 1, PREDICTED_CLEAR_RUN);
+    int moved = first_late(search, MIN(result->predicted, search.capacity));
     return moved >= 0 && way * (result->found - moved) <= SLOWDOWN_TOLERANCE;
 }
 
@@ -122,9 +143,10 @@ static void compare_searches(Search ours, SlowdownResult *result)
 {
     Search theirs = ours;
     theirs.ask = ask_emulator;
-    result->predicted = first_late(ours, ours.capacity / 2, ours.capacity, PREDICTED_CLEAR_RUN);
+    theirs.clear_run = CLEAR_RUN;
+    result->predicted = first_late(ours, ours.capacity * 3 / 4);
     if (result->predicted >= 0)
-        result->found = first_late(theirs, result->predicted, 1, EMULATED_CLEAR_RUN);
+        result->found = first_late(theirs, result->predicted);
     int gap = result->found - result->predicted;
     if (result->found < 0 || abs(gap) <= SLOWDOWN_TOLERANCE)
         return;
@@ -138,9 +160,15 @@ static void compare_searches(Search ours, SlowdownResult *result)
 bool check_slowdown(Check *check, bool may_reserve, SlowdownResult *result, GError **error)
 {
     GError *cause = NULL;
-    Search search = {check,          check->order,
-                     ask_prediction, .capacity = check->order.subject->rules.capacity,
-                     .deadline = 1,  .error = &cause};
+    int capacity = check->order.subject->rules.capacity;
+    Search search = {.check = check,
+                     .order = check->order,
+                     .ask = ask_prediction,
+                     .clear_run = capacity + 1,
+                     .capacity = capacity,
+                     .deadline = 1,
+                     .largest_error = -1,
+                     .error = &cause};
     *result = (SlowdownResult){.predicted = -1, .found = -1};
     if (!may_reserve || choose_reserve(&search))
         compare_searches(search, result);

@@ -11,7 +11,7 @@ static SpriteRecord actors[ACTORS_MAX];
 void game_start(void)
 {
     next_step = stage_steps;
-    for (uint8_t i = 0; i < ACTORS_MAX; i++) {
+    for (int i = 0; i < ACTORS_MAX; i++) {
         const Actor *actor = &stage_settings.actors[i];
         actors[i].x = actor->x;
         actors[i].y = actor->y;

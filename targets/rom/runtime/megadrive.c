@@ -42,7 +42,7 @@ static void set_screen_mode(void)
 
 static void load_art(void)
 {
-    for (uint8_t i = 0; i < 4 * HUES; i++) {
+    for (int i = 0; i < 4 * HUES; i++) {
         uint16_t rgb = art_colour(i / 4, i % 4);
         VDP_ADDRESS = COLOURS_AT(i / 4 * 32 + i % 4 * 2);
         VDP_DATA = ((rgb & 0xF) << 8 | (rgb & 0xF0) | rgb >> 8) & 0xEEE;

@@ -31,7 +31,7 @@ static void put(uint8_t byte)
 static void load_sprites(void)
 {
     vdp_control(WRITING | SPRITE_PATTERNS);
-    for (uint8_t i = 0; i < 32 * SHAPES; i++) {
+    for (int i = 0; i < 32 * SHAPES; i++) {
         uint8_t bits = 0;
         for (uint8_t x = 0; x < 8; x++)
             bits = bits << 1 | (art_shade(i / 32, i & 16 ? 8 + x : x, i % 16) > 1);

@@ -42,7 +42,7 @@ static void set_screen_mode(void)
 
 static void load_art(void)
 {
-    for (uint8_t i = 0; i < 4 * (HUES + 1); i++) {
+    for (int i = 0; i < 4 * (HUES + 1); i++) {
         uint16_t rgb = art_colour(i < 4 ? HUE_BLUE : i / 4 - 1, i % 4);
         PALETTES[i / 4 * 16 + i % 4] = (rgb & 0xF0) << 8 | (rgb & 0xF00) >> 1 | (rgb & 0xF) << 2;
     }
