@@ -6,9 +6,9 @@
 #include "targets/support/paths.h"
 #include "targets/support/process.h"
 
-extern const Command list_command, run_command, plot_command;
-__attribute__((weak)) extern const Command verify_command, new_command, profile_command,
-    compare_command, time_command, claims_command, player_command, rom_command, crosscheck_command;
+extern const Command list_command, run_command, verify_command, new_command, profile_command,
+    compare_command, plot_command, time_command, claims_command, player_command, rom_command,
+    crosscheck_command;
 
 static const Command *const commands[] = {
     &list_command,    &run_command,     &verify_command, &new_command,
@@ -22,10 +22,8 @@ static void print_usage(FILE *stream)
           "Measures and checks shoot-'em-up bullet pools on the host and on emulated CPUs.\n\n"
           "Commands:\n",
           stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] != NULL)
-            fprintf(stream, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
     fputs(
         "\n\"bulletbench COMMAND --help\" gives its options and an example; --version, the "
         "version.\n"
@@ -96,7 +94,7 @@ static ExitCode dispatch(int argc, char **argv, GError **error)
     }
     const char *names[G_N_ELEMENTS(commands) + 1] = {NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        names[i] = commands[i] != NULL ? commands[i]->name : "";
+        names[i] = commands[i]->name;
         if (strcmp(argv[1], names[i]) == 0)
             return run(commands[i], argc - 1, argv + 1, error);
     }

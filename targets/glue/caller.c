@@ -6,7 +6,9 @@
 /* Keeps a compiler from turning the call into a jump, which a game's loop could not do. */
 #define AFTER_THE_CALL() __asm__("nop")
 
-CallArguments harness_arguments;
+int16_t harness_x, harness_y;
+uint8_t harness_type, harness_angle;
+Box harness_box;
 
 void harness_init(void)
 {
@@ -16,8 +18,7 @@ void harness_init(void)
 
 void harness_spawn(void)
 {
-    pool_spawn(harness_arguments.box.left, harness_arguments.box.top, harness_arguments.type,
-               harness_arguments.angle);
+    pool_spawn(harness_x, harness_y, harness_type, harness_angle);
     AFTER_THE_CALL();
 }
 
@@ -29,7 +30,7 @@ void harness_move(void)
 
 uint16_t harness_hit(void)
 {
-    register uint16_t hits = pool_hit(&harness_arguments.box);
+    register uint16_t hits = pool_hit(&harness_box);
     AFTER_THE_CALL();
     return hits;
 }

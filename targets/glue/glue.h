@@ -1,14 +1,9 @@
-/* The code that is linked around a pool to drive it. targets/replay/replay.c knows these
- * layouts, which have no padding on any target. */
+/* The code that is linked around a pool to drive it. targets/replay/replay.c knows the layouts
+ * of Box and HeapWatch, which have no padding on any target. */
 #ifndef GLUE_H
 #define GLUE_H
 
 #include "pool.h"
-
-typedef struct {
-    Box box; /* a spawn's x and y are its left and top */
-    uint8_t type, angle;
-} CallArguments;
 
 typedef struct {
     int16_t blocks;
@@ -16,7 +11,11 @@ typedef struct {
     uint8_t refused;
 } HeapWatch;
 
-extern CallArguments harness_arguments;
+/* Plain variables: SDCC would build a stack frame to load a struct's members, and that would be
+ * counted against every spawn. */
+extern int16_t harness_x, harness_y;
+extern uint8_t harness_type, harness_angle;
+extern Box harness_box;
 extern HeapWatch harness_heap_watch;
 
 void harness_init(void);

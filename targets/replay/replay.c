@@ -56,16 +56,18 @@ void replay_load_tables(const PoolPort *port, const KindTables *tables)
     }
 }
 
-/* The layout of glue.h's CallArguments. */
 static void pass_arguments(const PoolPort *port, const Event *event)
 {
-    const int16_t words[] = {event->x, event->y, event->right, event->bottom};
-    uint8_t bytes[sizeof words + 2], *end = bytes;
-    for (int i = 0; i < 4; i++)
-        end = encode(port, end, (uint16_t)words[i], 2);
-    end[0] = event->type;
-    end[1] = event->angle;
-    port->write(port->context, port->arguments, bytes, sizeof bytes);
+    if (event->kind == EVENT_SPAWN) {
+        poke(port, port->x, event->x, 2);
+        poke(port, port->y, event->y, 2);
+        poke(port, port->type, event->type, 1);
+        poke(port, port->angle, event->angle, 1);
+    } else if (event->kind == EVENT_HIT) {
+        const int16_t sides[] = {event->x, event->y, event->right, event->bottom};
+        for (int i = 0; i < 4; i++)
+            poke(port, port->box + 2 * i, sides[i], 2);
+    }
 }
 
 typedef struct {

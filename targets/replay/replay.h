@@ -26,7 +26,8 @@ typedef struct {
     bool big_endian;
     int pointer_bytes, sprite_bytes, fixed_bytes;
     int capacity;
-    uint64_t arguments, queue, queue_next, velocity, kinds;
+    uint64_t x, y, type, angle, box; /* the calls' arguments */
+    uint64_t queue, queue_next, velocity, kinds;
     uint64_t heap_watch; /* 0 unless the pool was built for checking */
 } PoolPort;
 

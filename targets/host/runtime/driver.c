@@ -102,8 +102,11 @@ static inline int64_t now(clockid_t clock)
 static inline void prepare(const Event *events, size_t index)
 {
     const Event *event = &events[index];
-    harness_arguments = (CallArguments){
-        {event->x, event->y, event->right, event->bottom}, event->type, event->angle};
+    harness_x = event->x;
+    harness_y = event->y;
+    harness_type = event->type;
+    harness_angle = event->angle;
+    harness_box = (Box){event->x, event->y, event->right, event->bottom};
     sprite_queue_clear();
     shared->done = index;
 }

@@ -36,19 +36,21 @@ static uint8_t take_step(void)
 {
     const StageStep *step = next_step++;
     uint8_t kind = step->kind & (STEP_ENDS_FRAME - 1);
-    harness_arguments.box.left = step->x;
-    harness_arguments.box.top = step->y;
     if (kind <= BULLET_TYPES) {
-        harness_arguments.type = kind;
-        harness_arguments.angle = step->angle;
+        harness_x = step->x;
+        harness_y = step->y;
+        harness_type = kind;
+        harness_angle = step->angle;
         probe_call(stage_calls[CALL_SPAWN]);
     } else if (kind == STEP_MOVE) {
         queue_actors(step);
         probe_call(stage_calls[CALL_MOVE]);
     } else if (kind == STEP_HIT) {
+        harness_box.left = step->x;
+        harness_box.top = step->y;
         step = next_step++;
-        harness_arguments.box.right = step->x;
-        harness_arguments.box.bottom = step->y;
+        harness_box.right = step->x;
+        harness_box.bottom = step->y;
         probe_call(stage_calls[CALL_HIT]);
     } else if (kind == STEP_INIT) {
         probe_call(stage_calls[CALL_INIT]);
