@@ -41,8 +41,8 @@ static double tally_mean(const Tally *tally)
 }
 
 typedef struct {
-    HostChild *child;
     bool is_running;
+    int repeats; /* of the stream in a batch; 0 until the first warm-up has shown how many */
     Tally *calls, *clock_reads;          /* for each event */
     double batches[ROUNDS];              /* the time of all the measured events */
     double by_kind[EVENT_KINDS][ROUNDS]; /* their single times, summed */
@@ -50,32 +50,37 @@ typedef struct {
 
 static bool start(Lane *lane, Trial *trial, GError **error)
 {
-    lane->child = host_child_start(trial->pool, &trial->run.replay, NULL, error);
-    if (lane->child == NULL)
-        return false;
-    GError *crash = NULL;
-    host_child_check(lane->child, &trial->run, &crash);
-    HostShared *shared = lane->child->shared;
-    shared->measured_begin = trial->script->measured_begin;
-    shared->measured_end = trial->script->measured_end;
+    lane->calls = g_new0(Tally, trial->run.replay.count);
+    lane->clock_reads = g_new0(Tally, trial->run.replay.count);
+    return trial_run(trial, error);
+}
+
+static bool warm_up(Lane *lane, HostChild *child, const Script *script, GError **error)
+{
+    HostShared *shared = child->shared;
+    shared->measured_begin = script->measured_begin;
+    shared->measured_end = script->measured_end;
     shared->repeats = 1;
-    /* This first batch warms the pool up and calibrates the others. */
-    if (!trial_judge(trial, crash, error) || !host_child_ask(lane->child, REQUEST_BATCH, error))
+    if (!host_child_ask(child, REQUEST_BATCH, error))
         return false;
     double whole_pass = fmax(shared->batch.pool, 1) * (double)shared->measured_end /
                         (double)MAX(shared->measured_end - shared->measured_begin, 1);
-    shared->repeats = (int)fmin(ceil(BATCH_NS / whole_pass), REPEATS_MAX);
-    lane->calls = g_new0(Tally, shared->count);
-    lane->clock_reads = g_new0(Tally, shared->count);
+    if (lane->repeats == 0)
+        lane->repeats = (int)fmin(ceil(BATCH_NS / whole_pass), REPEATS_MAX);
+    shared->repeats = lane->repeats;
     return true;
 }
 
+/* Each round has a new process. Where its memory happens to lie changes a pool's speed, and an
+ * interval from one process would leave that out. */
 static bool time_round(Lane *lane, const Trial *trial, int round, GError **error)
 {
-    if (!host_child_ask(lane->child, REQUEST_BATCH, error) ||
-        !host_child_ask(lane->child, REQUEST_CALLS, error))
+    g_autoptr(HostChild) child = host_child_start(trial->pool, &trial->run.replay, NULL, error);
+    if (child == NULL || !warm_up(lane, child, trial->script, error) ||
+        !host_child_ask(child, REQUEST_BATCH, error) ||
+        !host_child_ask(child, REQUEST_CALLS, error))
         return false;
-    HostShared *shared = lane->child->shared;
+    HostShared *shared = child->shared;
     const Timing *timings = shared_timings(shared);
     const Script *script = trial->script;
     lane->batches[round] = shared->batch.pool - shared->batch.nothing;
@@ -145,7 +150,6 @@ void host_time(Contender *contenders, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (lanes[i].is_running)
             contenders[i].row = finish(&lanes[i], contenders[i].trial);
-        g_clear_pointer(&lanes[i].child, host_child_free);
         g_free(lanes[i].calls);
         g_free(lanes[i].clock_reads);
     }

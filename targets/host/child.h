@@ -24,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostChild, host_child_free)
 /* A crash or a hang is an ERROR_WRONG_CODE that says where. */
 bool host_child_ask(HostChild *child, HostRequest request, GError **error);
 
-/* Plays the events for their outcomes. This comes first, since it loads the tables. */
+/* Plays the events for their outcomes. */
 bool host_child_check(HostChild *child, PoolRun *run, GError **error);
 
 #endif

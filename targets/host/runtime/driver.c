@@ -162,8 +162,6 @@ static void time_calls(void)
 
 static void play_for_a_while(void)
 {
-    PoolPort port = whole_port();
-    replay_load_tables(&port, &shared->tables);
     int64_t end = now(CLOCK_THREAD_CPUTIME_ID) + (int64_t)(shared->play_seconds * 1e9);
     do {
         play(pool_entries, 0, shared->count);
@@ -191,13 +189,15 @@ static void catch_crashes(void)
 
 int main(void)
 {
-    shared =
-        mmap(NULL, lseek(SHARED_FD, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED, SHARED_FD, 0);
+    shared = mmap(NULL, lseek(SHARED_FD, 0, SEEK_END), PROT_READ | PROT_WRITE,
+                  MAP_SHARED | MAP_POPULATE, SHARED_FD, 0);
     if (shared == MAP_FAILED) {
         fputs("this program is run by bulletbench\n", stderr);
         return 2;
     }
     catch_crashes();
+    PoolPort port = whole_port();
+    replay_load_tables(&port, &shared->tables);
     uint8_t request;
     while (read(SOCKET_FD, &request, 1) == 1) {
         if (request == REQUEST_CHECK) {

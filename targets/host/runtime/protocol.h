@@ -12,7 +12,7 @@ typedef enum {
     REQUEST_CHECK, /* replay_events */
     REQUEST_BATCH, /* time the measured events as a whole, `repeats` times over */
     REQUEST_CALLS, /* time each event by itself */
-    REQUEST_PLAY,  /* load the tables and play the events for `play_seconds`, for gprof to sample */
+    REQUEST_PLAY,  /* play the events for `play_seconds`, for gprof to sample */
 } HostRequest;
 
 /* Each is measured twice: with the pool, and with a function that does nothing in its place. */
