@@ -106,6 +106,9 @@ BUGS = {
         ASM_Z80, "_pool_move::\n", "_pool_move::\n ld ix, #bullets\n", "changed IX", "msx"),
     "leaves-interrupts-off": Bug(
         ASM_Z80, "_pool_move::\n", "_pool_move::\n di\n", "interrupts disabled", "msx"),
+    "reads-through-sp-with-interrupts-on": Bug(
+        ASM_Z80, "_pool_move::\n", "_pool_move::\n di\n ld sp, #bullets\n ei\n",
+        "reached the data.*interrupts on", "msx"),
     "variables-in-rom": Bug(
         ASM_Z80, ".area   _DATA", ".area   _CODE", r"write to ROM.*pool_init \(\S+\.s:12\)", "msx"),
 }

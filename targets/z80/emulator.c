@@ -128,11 +128,17 @@ static void enter(Z80 *cpu, const Call *call)
     cpu->stopped = cpu->returned = false;
 }
 
-/* Code may point SP at its data, but only while no interrupt can push onto it. */
+/* Code may point SP at its data, but only while no interrupt can push onto it. A push meets the
+ * guard below the stack, so only these last bytes of an opcode need the test: ld sp, inc sp,
+ * dec sp and ei. */
 static inline void check_stack_pointer(Z80 *cpu, Range stack)
 {
+    static const bool may_expose_data[256] = {
+        [0x31] = true, [0x7B] = true, [0xF9] = true, [0x33] = true, [0x3B] = true, [0xFB] = true};
+    if (!may_expose_data[cpu->memory[cpu->pc]])
+        return;
     uint16_t sp = z80ex_get_reg(cpu->context, regSP);
-    if (G_UNLIKELY(sp < stack.start || sp > stack.end) && z80ex_get_reg(cpu->context, regIFF1))
+    if ((sp < stack.start || sp > stack.end) && z80ex_get_reg(cpu->context, regIFF1))
         stop(cpu, FAULT_STACK_POINTER, sp);
 }
 
