@@ -28,7 +28,7 @@ bench:
 	$(call build,$(BULLETBENCH))
 	@$(BULLETBENCH) run --machine host --machine x68000 --machine msx --format 16.16 --format 8.8 \
 	    --player --json $(LATEST)/results.json --csv $(LATEST)/results.csv
-	@$(BULLETBENCH) plot $(LATEST)/results.json --out $(LATEST)
+	@$(BULLETBENCH) plot $(LATEST)/results.json --out $(LATEST) --replay
 
 clean:
 	rm -rf build

@@ -8,7 +8,7 @@
 
 #include "bench/crosscheck/prediction.h"
 
-enum { CLEAR_RUN = SLOWDOWN_TOLERANCE + 1, RESERVE_STEP = 1000 };
+enum { CLEAR_RUN = SLOWDOWN_TOLERANCE + 1, RESERVE_STEP = 1000, RESERVE_TRIES = 8 };
 
 typedef enum { UNKNOWN, ON_TIME, LATE } Punctuality;
 
@@ -21,6 +21,7 @@ typedef struct Search {
     double deadline;      /* the load above which a predicted frame is late */
     double largest_error; /* that the emulator's timings have made in a load; -1 at first */
     Punctuality *answers; /* for each count */
+    double *loads;        /* predicted, for each count, with this reserve; 0 if not yet known */
     bool has_stopped;
     GError **error;
 } Search;
@@ -38,7 +39,7 @@ static double predict_load(const Search *search, const Rig *rig)
 
 /* Adding up an emulator's errors takes single steps, which is far slower than leaving them
  * out. So it is only done where they could change the answer. */
-static Punctuality ask_prediction(Search *search)
+static double predict_closely(Search *search)
 {
     const Rig *rig = search->check->rig;
     FullEmulator faultless = *rig->emulator;
@@ -51,7 +52,21 @@ static Punctuality ask_prediction(Search *search)
         search->largest_error = fmax(search->largest_error, fabs(with_errors - load));
         load = with_errors;
     }
-    return isnan(load) ? UNKNOWN : load > search->deadline ? LATE : ON_TIME;
+    return load;
+}
+
+static Punctuality ask_prediction(Search *search)
+{
+    double *load = &search->loads[search->order.bullets];
+    if (*load == 0)
+        *load = predict_closely(search);
+    return isnan(*load) ? UNKNOWN : *load > search->deadline ? LATE : ON_TIME;
+}
+
+static void add_reserve(Search *search, double cycles)
+{
+    search->order.reserve += cycles;
+    memset(search->loads, 0, (search->capacity + 1) * sizeof *search->loads);
 }
 
 static Punctuality ask_emulator(Search *search)
@@ -126,17 +141,37 @@ static bool choose_reserve(Search *search)
     search->order.bullets = search->capacity * 3 / 4;
     double spare = (1 - predict_load(search, rig)) * machine_cycles_per_frame(machine) /
                    rig_memory_overhead(rig, machine);
-    search->order.reserve += fmax(floor(spare / RESERVE_STEP) * RESERVE_STEP, 0);
+    add_reserve(search, fmax(floor(spare / RESERVE_STEP) * RESERVE_STEP, 0));
     return !isnan(spare);
+}
+
+/* The prediction with the deadline moved by `way` times the jitter. */
+static int predict_first_late(Search search, int way)
+{
+    search.deadline += way * DEADLINE_JITTER / machine_cycles_per_frame(&search.order.rom->machine);
+    return first_late(search, search.capacity * 3 / 4);
+}
+
+/* Where one frame within the jitter of the deadline decides several counts, there is no point to
+ * predict. A little more reserve moves off that frame. The emulator has no say in this. */
+static bool sharpen_prediction(Search *search)
+{
+    for (int tries = 0; tries < RESERVE_TRIES; tries++) {
+        int soonest = predict_first_late(*search, -1);
+        int latest = soonest >= 0 ? predict_first_late(*search, 1) : -1;
+        if (latest < 0 || latest - soonest <= SLOWDOWN_TOLERANCE)
+            return latest >= 0;
+        add_reserve(search, RESERVE_STEP);
+    }
+    return true;
 }
 
 /* Whether moving the deadline by the jitter moves the prediction as far as the emulator's count. */
 static bool is_close_call(Search search, const SlowdownResult *result)
 {
     int way = result->found > result->predicted ? 1 : -1;
-    search.deadline += way * DEADLINE_JITTER / machine_cycles_per_frame(&search.order.rom->machine);
-    int moved = first_late(search, MIN(result->predicted, search.capacity));
-    return moved >= 0 && way * (result->found - moved) <= SLOWDOWN_TOLERANCE;
+    int moved = predict_first_late(search, way);
+    return moved >= 0 && way * (result->found - moved) <= 0;
 }
 
 static void compare_searches(Search ours, SlowdownResult *result)
@@ -144,7 +179,7 @@ static void compare_searches(Search ours, SlowdownResult *result)
     Search theirs = ours;
     theirs.ask = ask_emulator;
     theirs.clear_run = CLEAR_RUN;
-    result->predicted = first_late(ours, ours.capacity * 3 / 4);
+    result->predicted = predict_first_late(ours, 0);
     if (result->predicted >= 0)
         result->found = first_late(theirs, result->predicted);
     int gap = result->found - result->predicted;
@@ -161,7 +196,9 @@ bool check_slowdown(Check *check, bool may_reserve, SlowdownResult *result, GErr
 {
     GError *cause = NULL;
     int capacity = check->order.subject->rules.capacity;
+    g_autofree double *loads = g_new0(double, capacity + 1);
     Search search = {.check = check,
+                     .loads = loads,
                      .order = check->order,
                      .ask = ask_prediction,
                      .clear_run = capacity + 1,
@@ -170,7 +207,7 @@ bool check_slowdown(Check *check, bool may_reserve, SlowdownResult *result, GErr
                      .largest_error = -1,
                      .error = &cause};
     *result = (SlowdownResult){.predicted = -1, .found = -1};
-    if (!may_reserve || choose_reserve(&search))
+    if (!may_reserve || (choose_reserve(&search) && sharpen_prediction(&search)))
         compare_searches(search, result);
     result->reserve = search.order.reserve;
     if (cause != NULL)
