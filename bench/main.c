@@ -1,5 +1,5 @@
-#include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "bench/commands/command.h"
 #include "targets/support/names.h"
@@ -39,10 +39,26 @@ static void print_help(const char *text)
     fputs(plain->str, stdout);
 }
 
+/* Drops a "--". Returns the first word before it that looks like an option, if there is one. */
+static const char *keep_operands(int *argc, char **argv)
+{
+    for (int i = 1; i < *argc; i++) {
+        if (strcmp(argv[i], "--") == 0) {
+            memmove(argv + i, argv + i + 1, (--*argc - i) * sizeof *argv);
+            break;
+        }
+        if (argv[i][0] == '-' && argv[i][1] != '\0' && !g_ascii_isdigit(argv[i][1]))
+            return argv[i];
+    }
+    return NULL;
+}
+
 static bool parse_arguments(const Command *command, int *argc, char ***argv, GError **error)
 {
     g_autofree char *program = g_strconcat("bulletbench ", command->name, NULL);
-    g_autofree char *example = g_strdup_printf("Example:\n  bulletbench %s\n", command->example);
+    g_autofree char *example =
+        g_strdup_printf("%sExample:\n  bulletbench %s\n",
+                        command->details != NULL ? command->details : "", command->example);
     g_set_prgname(program);
     g_set_print_handler(print_help);
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
@@ -51,13 +67,14 @@ static bool parse_arguments(const Command *command, int *argc, char ***argv, GEr
     options_register(context, command->shared);
     if (command->entries != NULL)
         g_option_context_add_main_entries(context, command->entries, NULL);
+    /* GLib would take a negative number for an option, so the unknown ones are judged below. */
+    g_option_context_set_ignore_unknown_options(context, TRUE);
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, argc, argv, &cause))
         return fail(error, "%s; see \"%s --help\"", cause->message, program);
-    if (*argc > 1 && strcmp((*argv)[1], "--") == 0) {
-        ++*argv;
-        --*argc;
-    }
+    const char *unknown = keep_operands(argc, *argv);
+    if (unknown != NULL)
+        return fail(error, "unknown option %s; see \"%s --help\"", unknown, program);
     if (*argc - 1 > command->operands_max)
         return fail(error, "unexpected \"%s\"; see \"%s --help\"",
                     (*argv)[command->operands_max + 1], program);
@@ -102,14 +119,22 @@ static ExitCode dispatch(int argc, char **argv, GError **error)
     return EXIT_BAD_INPUT;
 }
 
+/* A reader that closes its pipe has had all that it wanted. */
+static bool output_was_lost(void)
+{
+    struct stat status;
+    return (fflush(stdout) != 0 || ferror(stdout)) &&
+           !(fstat(fileno(stdout), &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
 int main(int argc, char **argv)
 {
     process_guard_against_signals();
     g_autoptr(GError) error = NULL;
     ExitCode code = dispatch(argc, argv, &error);
     scratch_remove_all();
-    if (fflush(stdout) != 0 && error == NULL && errno != EPIPE)
-        (void)fail(&error, "cannot write the output: %s", g_strerror(errno));
+    if (error == NULL && output_was_lost())
+        (void)fail(&error, "cannot write to standard output");
     if (error == NULL)
         return (int)code;
     fprintf(stderr, "bulletbench: %s\n", error->message);

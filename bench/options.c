@@ -115,6 +115,9 @@ static bool typed_earlier(const char *const *names, const char *const *name)
 }
 
 /* Machines, pools and scenarios all start with their interned name, which results go by. */
+_Static_assert(offsetof(Machine, name) + offsetof(Pool, name) + offsetof(Scenario, name) == 0,
+               "the name comes first");
+
 static bool load_each(int option, const char *const *defaults,
                       void *(*load)(const char *, GError **), GPtrArray *loaded, GError **error)
 {

@@ -2,7 +2,7 @@
  *
  *     g_autoptr(Trial) trial = trial_new(subject->image, script);
  *     if (!trial_run(trial, &error))
- *         puts(error->message);       // "frame 12: pool_move queued 3 sprites, expected 4; ..."
+ *         puts(error->message);       // "frame 12: pool_move queued 3 sprites, not 4; ..."
  */
 #ifndef TRIAL_H
 #define TRIAL_H

@@ -52,7 +52,7 @@ static bool check(const Image *image, bool ram, uint64_t needed, int available, 
 bool image_check_fit(const Image *image, GError **error)
 {
     const Machine *machine = image->machine;
-    return machine->target->emulator == NULL ||
+    return machine_is_host(machine) ||
            (check(image, true, FIT_RAM_MARGIN + machine->stack_bytes, machine->ram_bytes, error) &&
             check(image, false, FIT_ROM_MARGIN, machine->rom_bytes, error));
 }

@@ -5,7 +5,6 @@
 #include "targets/target.h"
 
 enum {
-    DEFAULT_CYCLE_LIMIT = 50000000,
     /* Heap and stack start out as this, so that code which counts on zeros goes wrong. */
     UNWRITTEN = 0xA5,
     WIDEST_PUSH = 64,
@@ -125,16 +124,12 @@ static char *describe_cause(const Guest *guest, const Fault *fault)
 static char *describe_caller(const Guest *guest, const Fault *fault)
 {
     const Image *image = guest->image;
-    const Target *target = image->machine->target;
-    uint32_t size = target->pointer_bytes;
+    uint32_t size = image->machine->target->pointer_bytes;
     bool is_wanted = range_holds(image->rom, fault->pc) && !image_is_users_code(image, fault->pc);
     for (uint32_t at = MAX(fault->sp, image->stack.start);
          is_wanted && at <= image->stack.end - size; at += size / 2) {
         uint8_t bytes[CALL_BYTES_MAX];
-        uint32_t address = 0;
-        guest_read(guest, at, bytes, size);
-        for (uint32_t i = 0; i < size; i++)
-            address = address << 8 | bytes[target->big_endian ? i : size - 1 - i];
+        uint32_t address = guest_read_pointer(guest, at);
         if (!range_holds(image->rom, address) || !image_is_users_code(image, address - 1))
             continue;
         guest_read(guest, address - sizeof bytes, bytes, sizeof bytes);

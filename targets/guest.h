@@ -10,6 +10,8 @@
 
 #include "targets/image.h"
 
+enum { DEFAULT_CYCLE_LIMIT = 50000000 };
+
 enum { ACCESS_NONE = 0, ACCESS_READ = 1, ACCESS_WRITE = 2 };
 
 /* One instruction that has just run. */

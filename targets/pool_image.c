@@ -1,6 +1,7 @@
 #include "targets/pool_image.h"
 
 #include "targets/host/child.h"
+#include "targets/host/program.h"
 #include "targets/support/paths.h"
 #include "targets/target.h"
 
@@ -13,25 +14,21 @@ static const char *const watched_heap[] = {"-Dmalloc=watched_malloc", "-Dcalloc=
                                            "-Drealloc=watched_realloc", "-Dfree=watched_free",
                                            NULL};
 
-const char *const *pool_caller_flags(const PoolBuild *build)
-{
-    static const char *const by_struct[] = {"-DPOOL_SPAWN_BY_STRUCT", NULL};
-    return build->spawns_by_struct ? by_struct : NULL;
-}
+static const char *const by_struct[] = {"-DPOOL_SPAWN_BY_STRUCT", NULL};
 
 PoolImage *pool_image_build(const PoolBuild *build, GError **error)
 {
     BuildSettings settings = build->settings;
     const Target *target = settings.machine->target;
-    g_autofree char *include_root = g_strconcat("-I", data_path(""), NULL);
-    const char *const driver_flags[] = {include_root, "-D_GNU_SOURCE", NULL};
+    const char *const *driver_flags = host_program_flags();
     bool watched = build->for_checking && !is_assembly(build->source);
     /* The queue comes first after the pool's guard bytes, which so guard its start too. */
     Unit units[10] = {
         {build->source, ROLE_SUBJECT, watched ? watched_heap : NULL},
         {data_path("core/sprite.c"), ROLE_LIBRARY, NULL},
         {data_path(target->sprite_put_source), ROLE_LIBRARY, NULL},
-        {data_path("targets/glue/caller.c"), ROLE_CALLER, pool_caller_flags(build)},
+        {data_path("targets/glue/caller.c"), ROLE_CALLER,
+         build->spawns_by_struct ? by_struct : NULL},
         {data_path("targets/glue/tables.c"), ROLE_LIBRARY, NULL},
     };
     Unit *next = &units[5];
@@ -138,7 +135,7 @@ static bool run_emulated(const PoolImage *pool, PoolRun *run, GError **error)
 bool pool_image_run(const PoolImage *pool, PoolRun *run, GError **error)
 {
     *run->replay.done = 0;
-    if (pool->image->machine->target->emulator != NULL)
+    if (!machine_is_host(pool->image->machine))
         return run_emulated(pool, run, error);
     g_autoptr(HostChild) child = host_child_start(pool, &run->replay, NULL, error);
     return child != NULL && host_child_check(child, run, error);

@@ -18,9 +18,6 @@ typedef struct {
     Image *image;
 } PoolImage;
 
-/* What a pool's callers must be compiled with. May be NULL. */
-const char *const *pool_caller_flags(const PoolBuild *build);
-
 PoolImage *pool_image_build(const PoolBuild *build, GError **error);
 void pool_image_free(PoolImage *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PoolImage, pool_image_free)

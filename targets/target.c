@@ -44,3 +44,10 @@ const char *target_compiler_version(const Target *target, GError **error)
         versions[index] = ask_version(target, error);
     return versions[index];
 }
+
+uint8_t *target_store(const Target *target, uint8_t *to, uint32_t value, int bytes)
+{
+    for (int i = 0; i < bytes; i++)
+        to[target->big_endian ? bytes - 1 - i : i] = (uint8_t)(value >> 8 * i);
+    return to + bytes;
+}

@@ -49,4 +49,12 @@ const Target *target_named(const char *cpu, GError **error);
 /* Such as "m68k-linux-gnu-gcc 12.2.0". Interned. */
 const char *target_compiler_version(const Target *target, GError **error);
 
+/* Stores a number as the CPU does, and returns the place after it. */
+uint8_t *target_store(const Target *target, uint8_t *to, uint32_t value, int bytes);
+
+static inline bool machine_is_host(const Machine *machine)
+{
+    return machine->target->emulator == NULL;
+}
+
 #endif

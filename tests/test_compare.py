@@ -78,6 +78,8 @@ def test_nothing_in_common_or_a_wrong_pool_does_not_pass(bench):
     assert "no rows in common" in compare(bench, OLD, changed(OLD, bullets=81), code=2)
     failed = {**OLD, "failures": [{**OLD["results"][0], "pool": "other", "reason": "it hung"}]}
     assert "it hung" in compare(bench, OLD, failed, "--limit", "2", code=1)
+    skipped = {**OLD, "results": [], "skipped": [{**OLD["results"][0], "reason": "too large"}]}
+    assert "too large" in compare(bench, OLD, skipped, "--limit", "2", code=1)
 
 
 @pytest.mark.parametrize("text, says", [

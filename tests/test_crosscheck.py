@@ -98,7 +98,7 @@ def test_each_machine_agrees(bench, machine, pool, tolerance):
         _, alike, ours, theirs, _ = cells_under("player", report)
         assert alike == "1818 of 1818" and ours == theirs != "88, 175"
     if machine.startswith("x68000"):
-        assert "10x" in cells_under("emulated MHz", report)[-1]
+        assert re.fullmatch(r"[\d.]+x", cells_under("emulated MHz", report)[-1])
 
 
 @emulators

@@ -41,6 +41,11 @@ def test_an_emitter_fires_as_its_keys_say(bench):
                              [5, 7, 100, 70, 0, 2, 2], [5, 7, 98, 68, -2, 0, 2]]
 
 
+def test_a_section_with_no_keys_takes_its_defaults(bench):
+    row = figures(bench, "--scenario", "bare.ini", "[emitter]\n[hit]\n")
+    assert row["spawn"]["count"] == row["hit"]["count"] == 256
+
+
 def test_a_machine_file_sets_the_whole_model(bench):
     row = figures(bench, "--machine", "mine.ini",
                   "[machine]\ncpu = z80\nclock = 4000000\nrefresh = 50\nram = 16K\n"

@@ -251,7 +251,7 @@ def test_a_wrong_pool_gets_no_profile(bench, machine):
     ("--machine msx --elf out", "cannot read the Z80 code"),
     ("--machine host --callgrind out", "--callgrind needs counted cycles"),
     ("--bullets 1,2 --gmon out", "--gmon holds one profile, and these options ask for 2"),
-    ("--gmon out --elf out", "--gmon and --elf name the same file"),
+    ("--gmon out --elf out", "two outputs name the same file"),
     ("--bullets 1 --function pool_mvoe", 'did you mean "pool_move"'),
     ("--seconds 0", "--seconds"),
 ])

@@ -65,6 +65,16 @@ def test_an_input_is_never_overwritten(bench):
     assert "one of this run's inputs" in said and log.read_text() == text
 
 
+def test_one_output_cannot_replace_another(bench):
+    assert "the same file" in bench(*QUICK, "--json", "out", "--csv", "./out", code=2).stderr
+
+
+def test_a_table_that_cannot_be_written_is_an_error(bench):
+    with open("/dev/full", "w") as full:
+        assert subprocess.run([bench.program, *map(str, QUICK)], env=bench.environment,
+                              stdout=full).returncode == 2
+
+
 def test_a_missing_compiler_names_its_package(bench):
     bench.environment["PATH"] = str(bench.folder)
     assert "Debian package gcc-m68k-linux-gnu" in bench(*QUICK, code=2).stderr

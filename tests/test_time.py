@@ -195,7 +195,7 @@ def test_a_fault_names_its_line(bench, call, messages):
     (("my code.c", "negate", "1:8"), "widths and registers are for assembly"),
     (("my code.c", "negate", "1.5"), "is not an integer"),
     (("my code.c", "nothing", "--machine", "host"), "needs an emulated machine"),
-    (("my code.c", "nothing", "--jsno", "x"), "Unknown option --jsno"),
+    (("my code.c", "nothing", "--jsno", "x"), "unknown option --jsno"),
     (("my code.c", "nothing", "--json", "my code.c"), "my code.c"),
     (("my code.c",), "usage"),
     (("missing.c", "f"), "missing.c"),

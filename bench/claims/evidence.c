@@ -2,6 +2,7 @@
 
 #include "bench/claims/pools.h"
 #include "bench/claims/routines.h"
+#include "targets/support/names.h"
 #include "targets/support/paths.h"
 
 const char *const claim_levels[LEVEL_COUNT] = {"-O0", "-O2"};
@@ -15,12 +16,29 @@ static void clear_evidence(gpointer data)
     }
 }
 
+/* A mistyped name would otherwise leave the claim quietly untried. */
+static bool check_machine_names(char **names, const Options *options, GError **error)
+{
+    for (; names != NULL && *names != NULL; names++) {
+        bool was_given = false;
+        for (guint i = 0; i < options->machines->len; i++)
+            was_given |= strcmp(((const Machine *)options->machines->pdata[i])->name, *names) == 0;
+        if (!was_given && ini_path_for("machine", *names, MACHINES_FOLDER, error) == NULL)
+            return false;
+    }
+    return true;
+}
+
 GArray *evidence_gather(const Claim *claim, const Options *options, EvidenceDetail detail,
                         GError **error)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Evidence));
     g_array_set_clear_func(all, clear_evidence);
     g_auto(GStrv) only = claim->machines != NULL ? split_list(claim->machines) : NULL;
+    if (!check_machine_names(only, options, error)) {
+        g_prefix_error(error, "%s: ", path_for_display(claim->path));
+        return NULL;
+    }
     for (guint i = 0; i < options->machines->len; i++) {
         const Machine *machine = options->machines->pdata[i];
         if (only != NULL && !g_strv_contains((const char *const *)only, machine->name))

@@ -173,11 +173,10 @@ static bool append_compilers(GString *page, const GPtrArray *machines, GError **
         const char *version = target_compiler_version(machine->target, error);
         if (version == NULL)
             return false;
-        g_string_append_printf(page, "- %s: %s, %s\n", markdown_escaped(machine->name),
-                               markdown_escaped(version),
-                               machine->target->emulator != NULL
-                                   ? "costs in cycles, counted on an emulated CPU"
-                                   : "costs in ns, as the 95% confidence interval of a timing");
+        g_string_append_printf(
+            page, "- %s: %s, %s\n", markdown_escaped(machine->name), markdown_escaped(version),
+            !machine_is_host(machine) ? "costs in cycles, counted on an emulated CPU"
+                                      : "costs in ns, as the 95% confidence interval of a timing");
     }
     g_string_append_c(page, '\n');
     return true;
@@ -208,7 +207,7 @@ char *findings_markdown(const GArray *findings, const Options *options, GError *
     g_autoptr(GString) page = g_string_new(
         "# Rules of thumb, on trial\n\n"
         "Each rule from the shooter tutorials, with a verdict computed from its figures. "
-        "`make claims` writes this page.\n\n");
+        "`bulletbench claims --markdown` wrote this page.\n\n");
     append_summary(page, findings, options->machines);
     if (!append_compilers(page, options->machines, error))
         return NULL;

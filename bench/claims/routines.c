@@ -29,7 +29,7 @@ static void clear_job(gpointer data)
 
 static bool is_timed(const Job *job)
 {
-    return job->evidence->machine->target->emulator == NULL;
+    return machine_is_host(job->evidence->machine);
 }
 
 static Image *build_variant(const Job *job, GError **error)

@@ -63,11 +63,15 @@ Ruling ruling_on(const Expectation *expectation, const Evidence *evidence)
         return disagreement(evidence, expectation->left, expectation->right) == NULL
                    ? RULING_HOLDS
                    : RULING_BACKFIRES;
-    return rule_between(expectation->relation, &left->figure,
-                        &evidence->variants[expectation->right].figure, tolerance);
+    const Measurement *right = &evidence->variants[expectation->right];
+    if ((left->is_lower_bound && left->figure.mean <= right->figure.mean) ||
+        (right->is_lower_bound && right->figure.mean <= left->figure.mean))
+        return RULING_CANNOT_TELL;
+    return rule_between(expectation->relation, &left->figure, &right->figure, tolerance);
 }
 
 const char *ruling_name(Ruling ruling)
 {
-    return (const char *const[]){"holds", "no difference", "backfires", "does not hold"}[ruling];
+    return (const char *const[]){"holds", "no difference", "backfires", "does not hold",
+                                 "cannot tell"}[ruling];
 }

@@ -9,6 +9,7 @@ typedef enum {
     RULING_NO_DIFFERENCE,
     RULING_BACKFIRES,     /* the figures are the other way round, or the results differ */
     RULING_DOES_NOT_HOLD, /* two figures are not the same, or one misses a stated number */
+    RULING_CANNOT_TELL,   /* a slowdown point that decides it was never reached */
 } Ruling;
 
 Ruling ruling_on(const Expectation *expectation, const Evidence *evidence);

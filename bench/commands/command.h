@@ -11,6 +11,7 @@ typedef struct {
     const char *summary;  /* one line */
     const char *operands; /* for the usage line; may be NULL */
     int operands_min, operands_max;
+    const char *details; /* for the end of its help; may be NULL */
     const char *example; /* what follows "bulletbench " */
     unsigned shared;     /* the SharedOptions that it takes */
     OptionDefaults defaults;

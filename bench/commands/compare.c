@@ -103,27 +103,45 @@ static void print_unmatched(const char *heading, const GPtrArray *rows)
         print_table(table);
 }
 
-/* A pool that has stopped working has no rows, and must not slip through the gate that way. */
-static bool print_failures(const json_t *document)
+static bool had_rows(const json_t *old, const json_t *skip)
 {
-    g_autoptr(Table) table = table_new((const char *const[]){"wrong in the new run", "why", NULL});
-    bool any = false;
-    const char *const lists[] = {"failures", "results"};
-    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
-        size_t i;
-        const json_t *row;
-        json_array_foreach (json_member(document, lists[list]), i, row) {
-            if (list > 0 && !json_is_false(json_member(row, "verified")))
-                continue;
-            g_autofree char *name = name_with_flags(row);
-            table_add(table, "%s", name);
-            table_add(table, "%s", json_text_of(row, "reason"));
-            any = true;
-        }
+    static const char *const keys[] = {"machine", "pool", "format"};
+    size_t i;
+    const json_t *row;
+    json_array_foreach (json_member(old, "results"), i, row) {
+        bool same = true;
+        for (size_t key = 0; key < G_N_ELEMENTS(keys); key++)
+            same &= json_equal(json_member(row, keys[key]), json_member(skip, keys[key]));
+        if (same)
+            return true;
     }
-    if (any)
+    return false;
+}
+
+static guint add_failure(Table *table, const json_t *entry)
+{
+    table_add(table, "%s on %s, %s", json_text_of(entry, "pool"), json_text_of(entry, "machine"),
+              json_text_of(entry, "format"));
+    table_add(table, "%s", json_text_of(entry, "reason"));
+    return 1;
+}
+
+/* A pool that has stopped working, or fitting, has no rows, and must not pass the gate that way. */
+static bool print_failures(const json_t *old, const json_t *new)
+{
+    g_autoptr(Table) table = table_new((const char *const[]){"failed in the new run", "why", NULL});
+    guint count = 0;
+    size_t i;
+    const json_t *entry;
+    json_array_foreach (json_member(new, "failures"), i, entry)
+        count += add_failure(table, entry);
+    json_array_foreach (json_member(new, "results"), i, entry)
+        count += json_is_false(json_member(entry, "verified")) ? add_failure(table, entry) : 0;
+    json_array_foreach (json_member(new, "skipped"), i, entry)
+        count += had_rows(old, entry) ? add_failure(table, entry) : 0;
+    if (count > 0)
         print_table(table);
-    return any;
+    return count > 0;
 }
 
 static ExitCode print_conclusion(const Comparison *comparison, double limit)
@@ -161,7 +179,7 @@ static ExitCode run(const Options *options, GError **error)
     print_changes(comparison, limit.value);
     print_unmatched("only in the old run", comparison->only_old);
     print_unmatched("only in the new run", comparison->only_new);
-    bool wrong = print_failures(new);
+    bool wrong = print_failures(old, new);
     if (comparison->common_rows == 0 && !wrong) {
         (void)fail(error, "%s and %s have no rows in common", options->operands[0],
                    options->operands[1]);

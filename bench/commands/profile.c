@@ -41,7 +41,7 @@ typedef struct {
 
 static bool check_machine(const Machine *machine, GError **error)
 {
-    bool is_host = machine->target == &host_target;
+    bool is_host = machine_is_host(machine);
     const char *counted = paths[CALLGRIND] != NULL ? "--callgrind"
                           : paths[JSON] != NULL    ? "--json"
                           : function != NULL       ? "--function"
@@ -65,16 +65,8 @@ static bool check_request(Request *request, GError **error)
         if (!check_machine(request->options->machines->pdata[i], error))
             return false;
     }
-    for (int i = 0; i < OUTPUT_COUNT; i++) {
-        for (int j = 0; paths[i] != NULL && j < i; j++) {
-            if (g_strcmp0(paths[i], paths[j]) == 0)
-                return fail(error, "--%s and --%s name the same file", entries[j].long_name,
-                            entries[i].long_name);
-        }
-        if (paths[i] != NULL && !output_check(paths[i], error))
-            return false;
-        request->quietly |= g_strcmp0(paths[i], "-") == 0;
-    }
+    if (!outputs_check(paths, OUTPUT_COUNT, &request->quietly, error))
+        return false;
     return seconds_typed == NULL ||
            parse_number("--seconds", seconds_typed, 0.01, 3600, &request->seconds, error);
 }
@@ -141,7 +133,7 @@ static GArray *list_jobs(const Plan *plan, const Options *options)
 
 static bool run_job(const Request *request, const Job *job, GError **error)
 {
-    bool is_host = job->subject->machine->target == &host_target;
+    bool is_host = machine_is_host(job->subject->machine);
     ScriptOptions script_options = {job->bullets, request->options->seed,
                                     is_host ? host_frames_for(job->bullets) : 0};
     g_autoptr(Script) script =

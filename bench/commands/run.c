@@ -7,13 +7,11 @@
 #include "bench/results/ranked_table.h"
 #include "targets/support/files.h"
 
-static struct {
-    char *path;
-    bool (*write)(const json_t *document, const char *path, GError **error);
-} outputs[] = {{NULL, json_write},
-               {NULL, export_csv},
-               {NULL, export_frames_csv},
-               {NULL, export_google_benchmark}};
+enum { JSON, CSV, FRAMES, GOOGLE_BENCHMARK, OUTPUT_COUNT };
+
+static char *paths[OUTPUT_COUNT];
+static bool (*const writers[OUTPUT_COUNT])(const json_t *, const char *, GError **) = {
+    json_write, export_csv, export_frames_csv, export_google_benchmark};
 
 static gboolean search, brief, with_player;
 
@@ -21,12 +19,12 @@ static const GOptionEntry entries[] = {
     {"slowdown", 0, 0, G_OPTION_ARG_NONE, &search,
      "With --bullets: still find the exact slowdown point", NULL},
     {"player", 0, 0, G_OPTION_ARG_NONE, &with_player, "Also measure the player's move", NULL},
-    {"json", 0, 0, G_OPTION_ARG_FILENAME, &outputs[0].path,
+    {"json", 0, 0, G_OPTION_ARG_FILENAME, &paths[JSON],
      "Write the result file; - is standard output", "FILE"},
-    {"csv", 0, 0, G_OPTION_ARG_FILENAME, &outputs[1].path, "Write the results as CSV", "FILE"},
-    {"frames", 0, 0, G_OPTION_ARG_FILENAME, &outputs[2].path, "Write the cost of each frame as CSV",
+    {"csv", 0, 0, G_OPTION_ARG_FILENAME, &paths[CSV], "Write the results as CSV", "FILE"},
+    {"frames", 0, 0, G_OPTION_ARG_FILENAME, &paths[FRAMES], "Write the cost of each frame as CSV",
      "FILE"},
-    {"google-benchmark", 0, 0, G_OPTION_ARG_FILENAME, &outputs[3].path,
+    {"google-benchmark", 0, 0, G_OPTION_ARG_FILENAME, &paths[GOOGLE_BENCHMARK],
      "Write Google Benchmark's JSON", "FILE"},
     {"brief", 0, 0, G_OPTION_ARG_NONE, &brief,
      "Keep the result file small: no timelines, no counts beyond --bullets", NULL},
@@ -35,19 +33,9 @@ static const GOptionEntry entries[] = {
 
 static bool check_outputs(bool *to_stdout, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        const char *path = outputs[i].path;
-        if (path == NULL)
-            continue;
-        for (size_t j = 0; j < i; j++) {
-            if (g_strcmp0(path, outputs[j].path) == 0)
-                return fail(error, "%s is named for two outputs", path);
-        }
-        if (!output_check(path, error))
-            return false;
-        *to_stdout |= strcmp(path, "-") == 0;
-    }
-    return !(brief && outputs[2].path != NULL) ||
+    if (!outputs_check(paths, OUTPUT_COUNT, to_stdout, error))
+        return false;
+    return !(brief && paths[FRAMES] != NULL) ||
            fail(error, "--brief leaves out what --frames writes");
 }
 
@@ -55,18 +43,18 @@ static bool write_outputs(const Plan *plan, const GPtrArray *series, json_t *pla
                           const Options *options, bool quietly, GError **error)
 {
     g_autoptr(json_t) document = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        if (outputs[i].path == NULL)
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        if (paths[i] == NULL)
             continue;
         if (document == NULL) {
             document = results_to_json(plan, series, options, brief ? RESULTS_BRIEF : RESULTS_FULL);
             if (player != NULL)
                 json_object_set(document, "player", player);
         }
-        if (!outputs[i].write(document, outputs[i].path, error))
+        if (!writers[i](document, paths[i], error))
             return false;
         if (!quietly)
-            printf("wrote %s\n", outputs[i].path);
+            printf("wrote %s\n", paths[i]);
     }
     return true;
 }

@@ -9,11 +9,7 @@
 #include "targets/support/parallel.h"
 #include "targets/target.h"
 
-#define OPERANDS "FILE FUNCTION [ARGUMENT...]"
-#define SUMMARY "Count the cycles of one call of any C or assembly routine"
-#define EXAMPLE "time aim.c angle_to 40 -25 --machine x68000 --machine msx"
-
-enum { SHARED = OPTION_MACHINE | OPTION_CFLAGS | OPTION_JOBS, SOURCE_LIMIT_MB = 16 };
+enum { SOURCE_LIMIT_MB = 16 };
 
 static char *json_path, *returns, *max_cycles;
 
@@ -34,41 +30,8 @@ typedef struct {
     GError *error;
 } Job;
 
-/* The usual parser would take a negative argument for an option. */
-static char **parse_command_line(char **words, GError **error)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, "bulletbench time");
-    g_strv_builder_addv(builder, (const char **)words);
-    g_auto(GStrv) all = g_strv_builder_end(builder);
-    g_set_prgname(all[0]);
-    g_autoptr(GOptionContext) context = g_option_context_new(OPERANDS);
-    g_option_context_set_summary(context, SUMMARY);
-    g_option_context_set_description(
-        context, "An argument is an integer: 12, -3 or 0x40. For assembly it may have a width in\n"
-                 "bits, as in 12:8, or a register, as in d1=12 or hl=0x40.\n\n"
-                 "Example:\n  bulletbench " EXAMPLE "\n");
-    options_register(context, SHARED);
-    g_option_context_add_main_entries(context, entries, NULL);
-    g_option_context_set_ignore_unknown_options(context, TRUE);
-    if (!g_option_context_parse_strv(context, &all, error))
-        return NULL;
-    for (char **word = all + 1; *word != NULL; word++) {
-        if (strcmp(*word, "--") == 0)
-            continue;
-        if ((*word)[0] == '-' && !g_ascii_isdigit((*word)[1])) {
-            (void)fail(error, "Unknown option %s; see \"%s --help\"", *word, all[0]);
-            return NULL;
-        }
-        g_strv_builder_add(builder, *word);
-    }
-    return g_strv_builder_end(builder);
-}
-
 static bool read_operands(char **operands, Routine *routine, GArray *arguments, GError **error)
 {
-    if (g_strv_length(operands) < 2)
-        return fail(error, "usage: bulletbench time " OPERANDS);
     *routine = (Routine){operands[0], operands[1], .arguments = arguments};
     for (char **text = operands + 2; *text != NULL; text++) {
         Argument argument;
@@ -76,7 +39,7 @@ static bool read_operands(char **operands, Routine *routine, GArray *arguments, 
             return false;
         g_array_append_val(arguments, argument);
     }
-    double limit = 50e6;
+    double limit = DEFAULT_CYCLE_LIMIT;
     g_autofree char *source = text_file_read(routine->source, SOURCE_LIMIT_MB, error);
     bool valid =
         source != NULL && (json_path == NULL || output_check(json_path, error)) &&
@@ -90,7 +53,7 @@ static void run_job(size_t index, void *context)
 {
     Job *job = &g_array_index((GArray *)context, Job, index);
     const Machine *machine = job->settings.machine;
-    if (machine->target->emulator == NULL)
+    if (machine_is_host(machine))
         (void)fail(&job->error, "time counts cycles, which needs an emulated machine, not %s",
                    machine->name);
     else if (is_assembly(job->routine->source))
@@ -191,11 +154,10 @@ static json_t *value_to_json(const Cost *cost)
 
 static json_t *job_to_json(const Job *job)
 {
-    g_autofree char *name = g_utf8_make_valid(job->routine->name, -1);
-    return json_pack("{s:I, s:s, s:s, s:s, s:i, s:f, s:o, s:s?}", "cycles",
-                     (json_int_t)job->cost.cycles, "function", name, "machine",
-                     job->settings.machine->name, "cflags", job->settings.cflags, "bytes",
-                     (int)job->cost.bytes, "frame_share", frame_share(job), "value",
+    return json_pack("{s:I, s:o, s:s, s:s, s:i, s:f, s:o, s:s?}", "cycles",
+                     (json_int_t)job->cost.cycles, "function", json_text(job->routine->name),
+                     "machine", job->settings.machine->name, "cflags", job->settings.cflags,
+                     "bytes", (int)job->cost.bytes, "frame_share", frame_share(job), "value",
                      value_to_json(&job->cost), "note", job->cost.breach);
 }
 
@@ -210,16 +172,13 @@ static bool write_json(const GArray *jobs, GError **error)
     return json_write(document, json_path, error);
 }
 
-static ExitCode run(const Options *unparsed, GError **error)
+static ExitCode run(const Options *options, GError **error)
 {
-    g_auto(GStrv) operands = parse_command_line(unparsed->operands, error);
-    g_auto(Options) options = {0};
     g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(Argument));
     Routine routine;
-    if (operands == NULL || !options_load(&options, SHARED, &(OptionDefaults){0}, error) ||
-        !read_operands(operands, &routine, arguments, error))
+    if (!read_operands(options->operands, &routine, arguments, error))
         return EXIT_BAD_INPUT;
-    g_autoptr(GArray) jobs = run_jobs(&routine, &options, error);
+    g_autoptr(GArray) jobs = run_jobs(&routine, options, error);
     if (jobs == NULL)
         return EXIT_BAD_INPUT;
     if (g_strcmp0(json_path, "-") != 0)
@@ -229,9 +188,14 @@ static ExitCode run(const Options *unparsed, GError **error)
 
 const Command time_command = {
     .name = "time",
-    .summary = SUMMARY,
-    .operands = OPERANDS,
-    .example = EXAMPLE,
-    .parses_own_arguments = true,
+    .summary = "Count the cycles of one call of any C or assembly routine",
+    .operands = "FILE FUNCTION [ARGUMENT...]",
+    .operands_min = 2,
+    .operands_max = G_MAXINT,
+    .details = "An argument is an integer: 12, -3 or 0x40. For assembly it may have a width in\n"
+               "bits, as in 12:8, or a register, as in d1=12 or hl=0x40.\n\n",
+    .example = "time aim.c angle_to 40 -25 --machine x68000 --machine msx",
+    .shared = OPTION_MACHINE | OPTION_CFLAGS | OPTION_JOBS,
+    .entries = entries,
     .run = run,
 };

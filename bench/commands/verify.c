@@ -64,8 +64,11 @@ static ExitCode verify_player(const Options *options, GError **error)
                           "and --every-pair");
         return EXIT_BAD_INPUT;
     }
-    return prove_player(options, (const char *const *)player_files,
-                        every_pair ? SWEEP_EACH_PAIR : SWEEP_EACH_DIRECTION, error);
+    guint wrong;
+    if (!prove_player(options, (const char *const *)player_files,
+                      every_pair ? SWEEP_EACH_PAIR : SWEEP_EACH_DIRECTION, &wrong, error))
+        return EXIT_BAD_INPUT;
+    return wrong > 0 ? EXIT_WRONG : EXIT_FINE;
 }
 
 static ExitCode run(const Options *options, GError **error)

@@ -5,8 +5,6 @@
 #include "bench/crosscheck/jobs.h"
 #include "bench/terminal.h"
 
-enum { SPEED_TARGET = 10 };
-
 static const char *verdict(const Job *job)
 {
     return job->check.differences->len > 0 ? "DIFFERS" : "ok";
@@ -66,7 +64,6 @@ static void add_speed(Table *table, const Job *job)
     table_add_number(table, round(job->speed.ours));
     table_add_number(table, round(job->speed.theirs));
     table_add(table, "%.1fx", ratio);
-    table_add(table, "%s %dx", ratio >= SPEED_TARGET ? "meets" : "short of", SPEED_TARGET);
 }
 
 static void add_player(Table *table, const Job *job)
@@ -161,7 +158,7 @@ int survey_print(const Survey *survey)
         {JOB_PLAYER, add_player,
          (const char *const[]){"player", ">frames alike", ">model", theirs, "", NULL}},
         {JOB_SPEED, add_speed,
-         (const char *const[]){"emulated MHz", ">ours", theirs, ">ratio", "", NULL}},
+         (const char *const[]){"emulated MHz", ">ours", theirs, ">ratio", NULL}},
     };
     print_title(survey);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)

@@ -32,7 +32,7 @@ typedef struct {
 
 static bool is_host(const Sweep *sweep)
 {
-    return sweep->series->subject->machine->target->emulator == NULL;
+    return machine_is_host(sweep->series->subject->machine);
 }
 
 /* Powers of two and, from 64 up, the counts halfway between them. */

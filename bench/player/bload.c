@@ -15,7 +15,7 @@ static const Object *assemble(const Machine *machine, const char *source, const 
     BuildSettings settings = build_defaults(machine);
     Unit unit = {source, ROLE_SUBJECT, (const char *const[]){"-I", data_path(PLAYER_FOLDER), NULL}};
     const Object *object = source != NULL ? build_object(&settings, &unit, error) : NULL;
-    return object != NULL && sdcc_symlink(folder, name, object->path, error) ? object : NULL;
+    return object != NULL && link_into_folder(folder, name, object->path, error) ? object : NULL;
 }
 
 /* Leaves image.bin and image.noi in the folder, and sets the image's end. */

@@ -85,7 +85,7 @@ static char *list_speeds(const GArray *speeds)
     return g_string_free(text, FALSE);
 }
 
-static ExitCode report(const Proof *proof, const GPtrArray *versions, const Options *options)
+static guint report(const Proof *proof, const GPtrArray *versions, const Options *options)
 {
     g_autoptr(Table) table = table_new((const char *const[]){"player", "machine", "flags", "merge",
                                                              "speeds", ">moves", "result", NULL});
@@ -117,15 +117,15 @@ static ExitCode report(const Proof *proof, const GPtrArray *versions, const Opti
                "too.\n",
                player_highest_speed(), player_highest_speed() / 256);
     printf("\n%u right, %u wrong\n", versions->len - wrong, wrong);
-    return wrong > 0 ? EXIT_WRONG : EXIT_FINE;
+    return wrong;
 }
 
-ExitCode prove_player(const Options *options, const char *const *paths, SweepKind kind,
-                      GError **error)
+bool prove_player(const Options *options, const char *const *paths, SweepKind kind, guint *wrong,
+                  GError **error)
 {
     g_autoptr(GPtrArray) versions = player_versions(options, paths, error);
     if (versions == NULL)
-        return EXIT_BAD_INPUT;
+        return false;
     g_autoptr(GPtrArray) at_limit =
         g_ptr_array_new_with_free_func((GDestroyNotify)player_version_free);
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
@@ -136,13 +136,21 @@ ExitCode prove_player(const Options *options, const char *const *paths, SweepKin
         PlayerVersion *fastest =
             player_version_at(versions->pdata[i], player_highest_speed(), error);
         if (fastest == NULL)
-            return EXIT_BAD_INPUT;
+            return false;
         g_ptr_array_add(at_limit, fastest);
+        GArray *speeds = fastest->speeds;
+        if (speeds->len == 0 ||
+            g_array_index(speeds, PlayerSteps, speeds->len - 1).straight != player_highest_speed())
+            return fail(error,
+                        "%s must take its speeds from speeds.h or speeds.inc, so that the highest "
+                        "can be checked",
+                        fastest->path);
         add_parts(&proof, i, versions->pdata[i], sweeps);
         add_parts(&proof, i, fastest, kind == SWEEP_EACH_PAIR ? sweeps : 0);
     }
     progress_begin("checking the player", parts->len);
     parallel_for(parts->len, options->jobs, run_part, &proof);
     progress_end();
-    return report(&proof, versions, options);
+    *wrong = report(&proof, versions, options);
+    return true;
 }

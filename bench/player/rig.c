@@ -16,40 +16,23 @@ typedef struct {
 
 static bool is_host(const PlayerVersion *version)
 {
-    return version->image->machine->target->emulator == NULL;
-}
-
-static void put_number(const Target *target, uint8_t *bytes, int size, uint32_t value)
-{
-    for (int i = 0; i < size; i++)
-        bytes[target->big_endian ? size - 1 - i : i] = value >> 8 * i;
-}
-
-static uint32_t get_number(const Target *target, const uint8_t *bytes, int size)
-{
-    uint32_t value = 0;
-    for (int i = 0; i < size; i++)
-        value |= (uint32_t)bytes[target->big_endian ? size - 1 - i : i] << 8 * i;
-    return value;
+    return machine_is_host(version->image->machine);
 }
 
 static void write_state(Guest *guest, uint32_t address, State state)
 {
     const Target *target = guest->image->machine->target;
     uint8_t bytes[8];
-    put_number(target, bytes, 2, state.x);
-    put_number(target, bytes + 2, 2, state.y);
-    put_number(target, bytes + 4, target->pointer_bytes, state.speed);
+    target_store(target, bytes, state.x, 2);
+    target_store(target, bytes + 2, state.y, 2);
+    target_store(target, bytes + 4, state.speed, target->pointer_bytes);
     guest_write(guest, address, bytes, 4 + target->pointer_bytes);
 }
 
 static State read_state(const Guest *guest, uint32_t address)
 {
-    const Target *target = guest->image->machine->target;
-    uint8_t bytes[8];
-    guest_read(guest, address, bytes, 4 + target->pointer_bytes);
-    return (State){get_number(target, bytes, 2), get_number(target, bytes + 2, 2),
-                   get_number(target, bytes + 4, target->pointer_bytes)};
+    return (State){guest_read_number(guest, address, 2), guest_read_number(guest, address + 2, 2),
+                   guest_read_pointer(guest, address + 4)};
 }
 
 /* With the BIOS's stand-in in place, and after player_init. */
@@ -61,7 +44,7 @@ static Guest *start_guest(const Image *image, GError **error)
     guest->cycle_limit = CYCLE_LIMIT;
     if (image->machine->target == &z80_target) {
         uint8_t jump[3] = {Z80_JUMP};
-        put_number(&z80_target, jump + 1, 2, image_address(image, "harness_gtstck"));
+        target_store(&z80_target, jump + 1, image_address(image, "harness_gtstck"), 2);
         guest->emulator->map(guest->cpu, (Range){GTSTCK, GTSTCK + sizeof jump}, ACCESS_READ);
         guest_write(guest, GTSTCK, jump, sizeof jump);
     }

@@ -4,6 +4,7 @@
 #include "targets/host/program.h"
 #include "targets/support/files.h"
 #include "targets/support/paths.h"
+#include "targets/support/process.h"
 #include "targets/target.h"
 
 #define TABLE_PREFIX "player_speed_"
@@ -29,8 +30,9 @@ static Image *link_version(const PlayerVersion *version, const char *source, GEr
     const Target *target = version->settings.machine->target;
     g_autofree char *folder = g_path_get_dirname(version->path);
     const char *const includes[] = {"-I", folder, "-I", data_path(PLAYER_FOLDER), NULL};
-    const char *const driver_flags[] = {host_program_flags()[0], host_program_flags()[1], "-I",
-                                        data_path(PLAYER_FOLDER), NULL};
+    g_autoptr(GPtrArray) driver_flags = arguments_new();
+    arguments_add_all(driver_flags, host_program_flags());
+    arguments_add_all(driver_flags, includes + 2);
     Unit units[4] = {{source, ROLE_SUBJECT, includes}};
     if (target == &z80_target) {
         units[1] = (Unit){data_path(RUNTIME "gtstck.s"), ROLE_LIBRARY, NULL};
@@ -39,7 +41,8 @@ static Image *link_version(const PlayerVersion *version, const char *source, GEr
     } else {
         units[1] = (Unit){data_path(RUNTIME "sticks.c"), ROLE_LIBRARY, includes + 2};
         if (target->emulator == NULL)
-            units[2] = (Unit){data_path(RUNTIME "driver.c"), ROLE_LIBRARY, driver_flags};
+            units[2] =
+                (Unit){data_path(RUNTIME "driver.c"), ROLE_LIBRARY, arguments_vector(driver_flags)};
     }
     return build_image(&version->settings, units, error);
 }

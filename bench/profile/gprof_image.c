@@ -9,7 +9,7 @@ const char *image_for_gprof(const Image *image, GError **error)
     g_autofree char *folder = scratch_folder_new(error);
     if (folder == NULL)
         return NULL;
-    bool is_host = image->machine->target == &host_target;
+    bool is_host = machine_is_host(image->machine);
     g_autoptr(GPtrArray) arguments = arguments_new();
     arguments_add(arguments, is_host ? "objcopy" : "m68k-linux-gnu-objcopy", NULL);
     g_autoptr(GHashTable) renamed = g_hash_table_new(NULL, NULL);

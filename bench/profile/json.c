@@ -2,12 +2,6 @@
 #include "bench/profile/formats.h"
 #include "targets/support/paths.h"
 
-static json_t *valid_string(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
 /* What lines and instructions both have. */
 static json_t *part_to_json(const Profile *profile, const Site *site, const char *text,
                             uint64_t count, uint64_t cycles)
@@ -15,8 +9,8 @@ static json_t *part_to_json(const Profile *profile, const Site *site, const char
     const SourceLine *line = site->line;
     return json_pack("{s:f, s:f, s:o, s:o?, s:o?, s:s}", "cycles",
                      profile_per_frame(profile, cycles), "runs", profile_per_frame(profile, count),
-                     "function", valid_string(site->function->name), "file",
-                     line != NULL ? valid_string(path_for_display(line->file)) : NULL, "line",
+                     "function", json_text(site->function->name), "file",
+                     line != NULL ? json_text(path_for_display(line->file)) : NULL, "line",
                      line != NULL ? json_integer(line->line) : NULL, "text", text);
 }
 
@@ -27,10 +21,10 @@ static json_t *site_to_json(const Profile *profile, const Site *site)
     json_t *calls = json_array();
     for (const GSList *link = site->arcs; link != NULL; link = link->next) {
         const Arc *arc = link->data;
-        json_array_append_new(calls, json_pack("{s:o, s:f, s:f}", "function",
-                                               valid_string(arc->callee->name), "calls",
-                                               profile_per_frame(profile, arc->calls), "cycles",
-                                               profile_per_frame(profile, arc->cycles)));
+        json_array_append_new(calls,
+                              json_pack("{s:o, s:f, s:f}", "function", json_text(arc->callee->name),
+                                        "calls", profile_per_frame(profile, arc->calls), "cycles",
+                                        profile_per_frame(profile, arc->cycles)));
     }
     json_object_set_new(object, "callees", calls);
     return object;
@@ -38,7 +32,7 @@ static json_t *site_to_json(const Profile *profile, const Site *site)
 
 static json_t *function_to_json(const Profile *profile, const Function *function)
 {
-    return json_pack("{s:o, s:f, s:f, s:f}", "name", valid_string(function->name), "self",
+    return json_pack("{s:o, s:f, s:f, s:f}", "name", json_text(function->name), "self",
                      profile_per_frame(profile, function->self), "inclusive",
                      profile_per_frame(profile, function->inclusive), "calls",
                      profile_per_frame(profile, function->calls));

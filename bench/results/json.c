@@ -22,6 +22,12 @@ double json_number_of(const json_t *object, const char *path)
     return json_number_value(json_member(object, path));
 }
 
+json_t *json_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
 json_t *json_figure(double value)
 {
     double scale = fabs(value) < 10 ? 1e6 : 1e3, rounded = round(value * scale) / scale;

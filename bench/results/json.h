@@ -15,6 +15,9 @@ const json_t *json_member(const json_t *object, const char *path);
 const char *json_text_of(const json_t *object, const char *path);
 double json_number_of(const json_t *object, const char *path);
 
+/* A string, with any bytes that are not UTF-8 replaced. */
+json_t *json_text(const char *text);
+
 /* A whole number stays one; any other is cut to the digits that mean something. */
 json_t *json_figure(double value);
 

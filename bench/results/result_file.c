@@ -3,12 +3,6 @@
 #include "bench/results/tracks.h"
 #include "targets/target.h"
 
-static json_t *json_text(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
 static json_t *machine_json(const Machine *machine)
 {
     json_t *display = json_array(), *interrupt = json_array();
@@ -31,7 +25,7 @@ static json_t *machine_json(const Machine *machine)
         "m1_wait", machine->m1_wait,
         "field_max_x", machine->field_max_x,
         "field_max_y", machine->field_max_y,
-        "ram_bytes", machine->target->emulator != NULL ? machine->ram_bytes : 0,
+        "ram_bytes", !machine_is_host(machine) ? machine->ram_bytes : 0,
         "sprite_limit", machine->sprite_limit,
         "reserve_cycles", json_figure(machine_reserve_cycles(machine)),
         "display", display,
@@ -142,7 +136,7 @@ static void add_rows(json_t *results, const Series *series, const Options *optio
         if (detail == RESULTS_FULL && row->frames != NULL)
             json_object_set_new(json, "timeline", timeline_json(series, row));
         if (detail == RESULTS_FULL && row == series_last_row(series) &&
-            series->subject->machine->target->emulator != NULL)
+            !machine_is_host(series->subject->machine))
             json_object_set_new(json, "tracks", tracks_json(series, options->seed));
         json_array_append_new(results, json);
     }

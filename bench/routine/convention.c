@@ -57,9 +57,8 @@ static bool push(const Target *target, Inputs *inputs, uint32_t value, int bits,
     int size = target->big_endian ? MAX(bits / 8, 2) : bits / 8;
     if (inputs->stacked_bytes + size > STACKED_BYTES_MAX)
         return fail(error, "the arguments take more than %d bytes of stack", STACKED_BYTES_MAX);
-    for (int i = 0; i < size; i++)
-        inputs->stacked[inputs->stacked_bytes++] =
-            value >> 8 * (target->big_endian ? size - 1 - i : i);
+    target_store(target, inputs->stacked + inputs->stacked_bytes, value, size);
+    inputs->stacked_bytes += size;
     return true;
 }
 

@@ -3,7 +3,7 @@
 #include "targets/support/cache.h"
 #include "targets/support/files.h"
 #include "targets/support/paths.h"
-#include "targets/z80/sdcc.h"
+#include "targets/target.h"
 
 /* The user's file goes by a plain name, since no include can spell every path. */
 #define SOURCE_LINK "timed_source"
@@ -19,7 +19,7 @@ static bool write_wrapper(const char *folder, const void *context, GError **erro
     const Wrapper *wrapper = context;
     g_autofree char *path = g_build_filename(folder, wrapper->file, NULL);
     return output_write(path, wrapper->text, -1, error) &&
-           sdcc_symlink(folder, SOURCE_LINK, wrapper->source, error);
+           link_into_folder(folder, SOURCE_LINK, wrapper->source, error);
 }
 
 static void restore_source_name(Image *image, const char *source)

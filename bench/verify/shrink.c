@@ -94,7 +94,7 @@ static guint same_chunks(const Script *script, guint first, guint size)
 static bool sweep(Shrinker *shrinker, Edit edit, guint smallest)
 {
     bool changed = false;
-    for (guint size = shrinker->script->events->len; size >= smallest;
+    for (guint size = shrinker->script->events->len; size >= MAX(smallest, 1);
          size = size > 1 ? (size + 1) / 2 : 0) {
         for (guint first = 1; first < shrinker->script->events->len && has_time(shrinker);) {
             GArray *candidate = copy_events(shrinker);

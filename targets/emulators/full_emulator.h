@@ -28,7 +28,7 @@ typedef struct {
     bool (*prepare)(const Boot *boot, const char *folder, GPtrArray *arguments, GError **error);
 } FullEmulator;
 
-extern const FullEmulator mame_emulator, blastem_emulator, openmsx_emulator;
+extern const FullEmulator mame_emulator;
 
 /* An emulator, as one machine. */
 typedef struct Rig {

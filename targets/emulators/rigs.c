@@ -58,7 +58,7 @@ static bool prepare_blastem(const Boot *boot, const char *folder G_GNUC_UNUSED,
     return true;
 }
 
-const FullEmulator blastem_emulator = {
+static const FullEmulator blastem_emulator = {
     .name = "BlastEm",
     .program = "blastem",
     .packages = "package blastem",
@@ -77,7 +77,7 @@ static bool prepare_openmsx(const Boot *boot, const char *folder G_GNUC_UNUSED,
     return true;
 }
 
-const FullEmulator openmsx_emulator = {
+static const FullEmulator openmsx_emulator = {
     .name = "openMSX",
     .program = "openmsx",
     .packages = "packages openmsx and cbios",

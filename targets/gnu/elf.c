@@ -120,7 +120,7 @@ static void read_image(Elf *elf, void *context)
 {
     Image *image = context;
     visit_symbols(elf, add_symbol, image);
-    if (image->machine->target->emulator != NULL)
+    if (!machine_is_host(image->machine))
         add_segments(image, elf);
     Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     if (dwarf != NULL)

@@ -42,8 +42,12 @@ HostChild *host_child_start(const PoolImage *pool, const Replay *replay, const c
     int memory = share_events(child, replay, error);
     if (memory < 0)
         return NULL;
-    int ends[2] = {-1, -1};
-    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        (void)fail(error, "cannot start the pool's process: %s", g_strerror(errno));
+        close(memory);
+        return NULL;
+    }
     child->socket = ends[0];
     /* The driver finds a sanitizer's place from the abort, far sooner than it would itself. */
     Process process = {.argv = (const char *const[]){pool->image->path, NULL},

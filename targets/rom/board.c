@@ -7,13 +7,6 @@
 /* Motorola's figures for taking an interrupt, addq.b to an absolute address, and rte. */
 enum { M68K_BLANK_CYCLES = 44 + 20 + 20 };
 
-uint8_t *target_store(const Target *target, uint8_t *to, uint32_t value, int bytes)
-{
-    for (int i = 0; i < bytes; i++)
-        to[target->big_endian ? bytes - 1 - i : i] = (uint8_t)(value >> 8 * i);
-    return to + bytes;
-}
-
 static uint8_t *store_long(uint8_t *to, uint32_t value)
 {
     return target_store(&m68k_target, to, value, 4);
@@ -35,7 +28,7 @@ static void x68000_seal(const Image *image, uint8_t *file, size_t size)
     store_reset_vectors(image, file + size / 2);
 }
 
-const Hardware x68000_hardware = {
+static const Hardware x68000_hardware = {
     .target = &m68k_target,
     .sources = (const char *const[]){RUNTIME "boot.m68k.S", RUNTIME "probe_ram.c",
                                      RUNTIME "x68000.c", NULL},

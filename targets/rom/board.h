@@ -32,11 +32,8 @@ typedef struct Board {
     const Hardware *hardware;
 } Board;
 
-extern const Hardware x68000_hardware, megadrive_hardware, msx_hardware;
+extern const Hardware megadrive_hardware, msx_hardware;
 
 const Board *board_named(const char *name, GError **error);
-
-/* Stores a number as the CPU does, and returns the place after it. */
-uint8_t *target_store(const Target *target, uint8_t *to, uint32_t value, int bytes);
 
 #endif

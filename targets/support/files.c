@@ -76,6 +76,21 @@ bool output_check(const char *path, GError **error)
     return true;
 }
 
+bool outputs_check(char *const *paths, size_t count, bool *to_stdout, GError **error)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < count; i++) {
+        if (paths[i] == NULL)
+            continue;
+        if (!g_hash_table_add(taken, g_canonicalize_filename(paths[i], NULL)))
+            return fail(error, "two outputs name the same file: %s", paths[i]);
+        if (!output_check(paths[i], error))
+            return false;
+        *to_stdout |= strcmp(paths[i], "-") == 0;
+    }
+    return true;
+}
+
 static bool write_stream(const char *path, FILE *stream, const void *bytes, size_t size,
                          GError **error)
 {
@@ -104,4 +119,12 @@ bool output_write(const char *path, const void *bytes, gssize size, GError **err
     if (!g_file_set_contents(linked_to != NULL ? linked_to : path, bytes, (gssize)length, &cause))
         return fail(error, "cannot write %s: %s", path, cause->message);
     return true;
+}
+
+bool link_into_folder(const char *folder, const char *name, const char *target, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(target, NULL);
+    return symlink(absolute, path) == 0 ||
+           fail(error, "cannot write %s: %s", path, g_strerror(errno));
 }

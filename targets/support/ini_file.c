@@ -13,7 +13,6 @@ typedef struct {
     const char *const *types;
     const char *unread;
     int line;
-    int header_line; /* of a [section] that has had no entry yet */
     GError *error;
 } Parser;
 
@@ -23,7 +22,26 @@ bool fail_at(GError **error, const char *path, int line)
     return false;
 }
 
-/* inih tells a handler neither the line nor that a new section has begun, so we note both. */
+static const char *keep_name(Parser *parser, const char *name, size_t length)
+{
+    g_autofree char *plain = g_strdelimit(g_ascii_strdown(name, (gssize)length), "- ", '_');
+    return g_string_chunk_insert_const(parser->file->strings, plain);
+}
+
+static bool begin_section(Parser *parser, const char *header)
+{
+    header += strspn(header, " \t");
+    IniSection section = {.path = parser->path,
+                          .type = keep_name(parser, header, strcspn(header, " \t.:]")),
+                          .line = parser->line};
+    if (!g_strv_contains(parser->types, section.type))
+        return fail_unknown(&parser->error, "section", section.type, parser->types);
+    section.entries = g_array_new(FALSE, FALSE, sizeof(IniEntry));
+    g_array_append_val(parser->file->sections, section);
+    return true;
+}
+
+/* inih tells a handler neither the line nor that a section has begun, which may have no keys. */
 static char *next_line(char *buffer, int size, void *data)
 {
     Parser *parser = data;
@@ -38,39 +56,15 @@ static char *next_line(char *buffer, int size, void *data)
     memcpy(buffer, parser->unread, length);
     buffer[length] = '\0';
     parser->unread += length + (parser->unread[length] == '\n');
-    if (buffer[strspn(buffer, " \t")] == '[')
-        parser->header_line = parser->line;
-    return buffer;
+    const char *start = buffer + strspn(buffer, " \t");
+    return *start != '[' || begin_section(parser, start + 1) ? buffer : NULL;
 }
 
-static const char *keep_name(Parser *parser, const char *name, size_t length)
-{
-    g_autofree char *plain = g_strdelimit(g_ascii_strdown(name, (gssize)length), "- ", '_');
-    return g_string_chunk_insert_const(parser->file->strings, plain);
-}
-
-static bool begin_section(Parser *parser, const char *header)
-{
-    header += strspn(header, " \t");
-    IniSection section = {.path = parser->path,
-                          .type = keep_name(parser, header, strcspn(header, " \t.:")),
-                          .line = parser->header_line};
-    if (!g_strv_contains(parser->types, section.type)) {
-        parser->line = section.line;
-        return fail_unknown(&parser->error, "section", section.type, parser->types);
-    }
-    section.entries = g_array_new(FALSE, FALSE, sizeof(IniEntry));
-    g_array_append_val(parser->file->sections, section);
-    parser->header_line = 0;
-    return true;
-}
-
-static int take_entry(void *data, const char *header, const char *key, const char *value)
+static int take_entry(void *data, const char *header G_GNUC_UNUSED, const char *key,
+                      const char *value)
 {
     Parser *parser = data;
     GArray *sections = parser->file->sections;
-    if (parser->header_line != 0 && !begin_section(parser, header))
-        return 1;
     if (sections->len == 0) {
         (void)fail(&parser->error, "\"%s\" comes before any section, such as [%s]", key,
                    parser->types[0]);

@@ -101,7 +101,11 @@ int process_wait(GPid pid)
 
 int capture_open(void)
 {
-    return memfd_create("output", MFD_CLOEXEC);
+    int fd = memfd_create("output", MFD_CLOEXEC);
+    /* Going on would take a compiler's lost output for an empty one. */
+    if (fd < 0)
+        g_error("cannot open a file in memory: %s", g_strerror(errno));
+    return fd;
 }
 
 char *capture_text(int fd)

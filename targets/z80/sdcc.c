@@ -5,8 +5,8 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
+#include "targets/replay/events.h"
 #include "targets/support/files.h"
 #include "targets/support/paths.h"
 #include "targets/support/process.h"
@@ -34,14 +34,6 @@ bool sdcc_run(const char *folder, const char *const *argv, char **output, GError
 {
     Process process = {.argv = argv, .folder = folder, .package = "sdcc"};
     return process_run(&process, output, error);
-}
-
-bool sdcc_symlink(const char *folder, const char *name, const char *target, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *absolute = g_canonicalize_filename(target, NULL);
-    return symlink(absolute, path) == 0 ||
-           fail(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
 typedef struct {
@@ -92,11 +84,11 @@ static bool add_links(Stage *stage, GPtrArray *arguments, GError **error)
         return false;
     for (guint i = 0; i < stage->includes->len; i++) {
         g_autofree char *name = g_strdup_printf("include%u", i);
-        if (!sdcc_symlink(stage->folder, name, stage->includes->pdata[i], error))
+        if (!link_into_folder(stage->folder, name, stage->includes->pdata[i], error))
             return false;
         arguments_printf(arguments, "-I%s", name);
     }
-    return sdcc_symlink(stage->folder, stage->file, stage->compilation->source, error);
+    return link_into_folder(stage->folder, stage->file, stage->compilation->source, error);
 }
 
 /* Runs the tool, and puts the user's own paths back into what it says. */
@@ -149,7 +141,8 @@ static bool run_assembler(Stage *stage, GError **error)
     arguments_add(arguments, "sdasz80", "-goy", NULL);
     if (!add_links(stage, arguments, error))
         return false;
-    g_autoptr(GString) settings = g_string_new("SPRITE_OTHERS = 64\n");
+    g_autoptr(GString) settings = g_string_new(NULL);
+    g_string_printf(settings, "SPRITE_OTHERS = %d\n", OTHER_SPRITES_MAX);
     for (const char *const *flag = arguments_vector(stage->flags); *flag != NULL; flag++) {
         if (g_regex_match_simple("^-D\\w+(=-?\\d\\w*)?$", *flag, G_REGEX_RAW, 0))
             g_string_append_printf(settings, "%s%s\n", *flag + 2, strchr(*flag, '=') ? "" : "=1");

@@ -15,8 +15,6 @@ const char *sdcc_module_name(const char *source);
 /* Runs one of SDCC's programs in a folder. */
 bool sdcc_run(const char *folder, const char *const *argv, char **output, GError **error);
 
-bool sdcc_symlink(const char *folder, const char *name, const char *target, GError **error);
-
 bool rel_weigh(Object *object, GError **error);
 
 /* Adds the symbols and lines of the linker's .noi file. */

@@ -34,7 +34,8 @@ static bool add_object(const Image *image, guint index, const char *folder, GPtr
 {
     g_autofree char *name = g_strdup_printf("object%u.rel", index);
     arguments_add(arguments, name, NULL);
-    return sdcc_symlink(folder, name, ((const Object *)image->objects->pdata[index])->path, error);
+    return link_into_folder(folder, name, ((const Object *)image->objects->pdata[index])->path,
+                            error);
 }
 
 /* The start-up code is the last of the objects, and must be linked first. */
