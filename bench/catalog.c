@@ -95,7 +95,7 @@ static bool read_declarations(PoolFile *file, GError **error)
         return false;
     g_autoptr(GRegex) declaration =
         g_regex_new("^[\\s/*;|#]*pool-(\\w+)\\s*:\\s*(.*?)\\s*(\\*/.*)?$",
-                    G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+                    G_REGEX_RAW | G_REGEX_NEWLINE_LF | G_REGEX_CASELESS, 0, NULL);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (int i = 0; lines[i] != NULL; i++) {
         g_autoptr(GMatchInfo) match = NULL;

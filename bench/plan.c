@@ -2,6 +2,7 @@
 
 #include "bench/scenario/scenario.h"
 #include "bench/terminal.h"
+#include "bench/trial.h"
 #include "targets/support/parallel.h"
 #include "targets/target.h"
 
@@ -81,28 +82,48 @@ static void add_machine(Plan *plan, const Options *options, const Machine *machi
     }
 }
 
+/* What a pool takes from the heap only shows when it is filled. Nothing can have leaked by then. */
+static void check_heap(Subject *subject)
+{
+    g_autoptr(Script) script = script_new(&subject->rules, default_speeds);
+    for (int i = 0; i < subject->rules.capacity; i++)
+        g_array_append_vals(script->events, (&(Event){EVENT_SPAWN, .type = 1}), 1);
+    g_array_append_vals(script->events, &(Event){.kind = EVENT_MOVE}, 1);
+    g_autoptr(Trial) trial = trial_new(subject->image, script);
+    Range heap = subject->image->image->heap;
+    if (!trial_run(trial, NULL) && pool_run_filled_heap(subject->image, &trial->run))
+        (void)fail_as(&subject->build_error, ERROR_TOO_LARGE,
+                      "the %u bytes of RAM that are left for the heap do not hold %d bullets",
+                      heap.end - heap.start, subject->rules.capacity);
+}
+
 static void build_subject(size_t index, void *context)
 {
     Subject *subject = ((GPtrArray *)context)->pdata[index];
     subject->image = pool_image_build(&subject->build, &subject->build_error);
+    if (subject->image != NULL && !machine_is_host(subject->machine))
+        check_heap(subject);
     progress_step();
 }
 
-static bool sort_out_failures(Plan *plan, GError **error)
+static bool sort_out_failures(Plan *plan, const Options *options, GError **error)
 {
     for (guint i = 0; i < plan->subjects->len;) {
         const Subject *subject = plan->subjects->pdata[i];
         const GError *cause = subject->build_error;
         if (cause == NULL) {
             i++;
-        } else if (error_is(cause, ERROR_TOO_LARGE) && subject->pool->is_built_in) {
+        } else if (error_is(cause, ERROR_TOO_LARGE) &&
+                   (subject->pool->is_built_in || !(options->given & OPTION_MACHINE))) {
             Skip skip = {subject->machine, subject->pool, subject->format,
                          g_intern_string(cause->message)};
             g_array_append_val(plan->skips, skip);
             g_ptr_array_remove_index(plan->subjects, i);
         } else {
             g_autofree char *label = subject_label(subject);
-            return fail(error, "cannot build %s:\n%s", label, cause->message);
+            bool guessed = is_assembly(subject->build.source) && !(options->given & OPTION_MACHINE);
+            return fail(error, "cannot build %s:\n%s%s", label, cause->message,
+                        guessed ? "\nIf it is for another CPU, choose that with --machine." : "");
         }
     }
     g_autofree char *skips = g_strchomp(plan_describe_skips(plan));
@@ -119,7 +140,7 @@ Plan *plan_new(const Options *options, PlanPurpose purpose, GError **error)
     progress_begin("building", plan->subjects->len);
     parallel_for(plan->subjects->len, options->jobs, build_subject, plan->subjects);
     progress_end();
-    return sort_out_failures(plan, error) ? g_steal_pointer(&plan) : NULL;
+    return sort_out_failures(plan, options, error) ? g_steal_pointer(&plan) : NULL;
 }
 
 char *plan_describe_skips(const Plan *plan)

@@ -1,6 +1,6 @@
 #include "bench/trial.h"
 
-enum { SPRITES_SHOWN = 3, HEAP_NEARLY_FULL = 64 };
+enum { SPRITES_SHOWN = 3 };
 
 static const char *const call_names[EVENT_KINDS] = {"pool_init", "pool_spawn", "pool_move",
                                                     "pool_hit"};
@@ -102,6 +102,7 @@ static void describe_breach(GString *text, const Outcome *got)
             "left sprite_next somewhere other than a whole record past where it found it",
         [BREACH_OTHER_SPRITES] = "overwrote sprites that the game had already queued",
         [BREACH_STRAY_SPRITE] = "changed the sprite queue, which only pool_move may do",
+        [BREACH_BOX] = "changed the caller's box",
     };
     if (got->breach < G_N_ELEMENTS(breaches))
         g_string_append(text, breaches[got->breach]);
@@ -112,13 +113,11 @@ static void describe_breach(GString *text, const Outcome *got)
 
 static bool blame(const Trial *trial, const char *what, GError **error)
 {
-    Range heap = trial->pool->image->heap;
-    bool heap_ran_out = trial->run.heap_used > 0 && heap.end > 0 &&
-                        trial->run.heap_used + HEAP_NEARLY_FULL > heap.end - heap.start;
-    return fail_as(
-        error, ERROR_WRONG_CODE, "frame %d: %s%s%s", script_frame_of(trial->script, trial->done),
-        call_names[script_events(trial->script)[trial->done].kind], what,
-        heap_ran_out ? " (the heap was full: a leak, or too little RAM for this capacity)" : "");
+    bool heap_ran_out = pool_run_filled_heap(trial->pool, &trial->run);
+    return fail_as(error, ERROR_WRONG_CODE, "frame %d: %s%s%s",
+                   script_frame_of(trial->script, trial->done),
+                   call_names[script_events(trial->script)[trial->done].kind], what,
+                   heap_ran_out ? " (the heap was full: a leak?)" : "");
 }
 
 static bool fail_mismatch(const Trial *trial, const Model *model, Outcome expected, GError **error)

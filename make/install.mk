@@ -13,7 +13,11 @@ SOURCE_TREE := .ci .clang-format .clang-tidy .flake8 .gitignore $(wildcard *.md 
 
 .PHONY: install uninstall dist deb
 
+# An unexpanded ~ would otherwise become a folder of that name in the checkout.
+check-prefix = $(if $(filter /%,$(firstword $(PREFIX))),,$(error PREFIX must be an absolute path))
+
 install: all
+	$(check-prefix)
 	$(call need,plot)
 	scripts/manpage $(BULLETBENCH) >build/bulletbench.1
 	install -D -m 755 $(BULLETBENCH) "$(ROOT)/bin/bulletbench"

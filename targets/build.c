@@ -20,14 +20,24 @@ bool is_assembly(const char *path)
     return g_str_has_suffix(lower, ".s") || g_str_has_suffix(lower, ".asm");
 }
 
-static bool add_cflags(GPtrArray *flags, const char *cflags, GError **error)
+/* A dialect or a warning is the user's choice for their own code, not for ours. */
+static bool is_about_style(const char *flag)
+{
+    return g_regex_match_simple("^-(std=|ansi|pedantic|W(?![alp],))", flag, G_REGEX_RAW, 0);
+}
+
+static bool add_cflags(GPtrArray *flags, const char *cflags, Role role, GError **error)
 {
     g_auto(GStrv) words = NULL;
     g_autoptr(GError) cause = NULL;
     if (!g_shell_parse_argv(cflags, NULL, &words, &cause) &&
         !g_error_matches(cause, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING))
         return fail(error, "--cflags: %s", cause->message);
-    arguments_add_all(flags, (const char *const *)words);
+    for (char **word = words; word != NULL && *word != NULL; word++) {
+        /* Stripping changes no code, and would take away the names that the harness needs. */
+        if (strcmp(*word, "-s") != 0 && (role == ROLE_SUBJECT || !is_about_style(*word)))
+            arguments_add(flags, *word, NULL);
+    }
     return true;
 }
 
@@ -40,7 +50,7 @@ static GPtrArray *flags_for(const BuildSettings *settings, const Unit *unit, GEr
     arguments_printf(flags, "-DFIELD_MAX_Y=%d", settings->machine->field_max_y);
     arguments_printf(flags, "-I%s", data_path("core"));
     arguments_add(flags, DEFAULT_CFLAGS, NULL);
-    if (!add_cflags(flags, settings->cflags, error))
+    if (!add_cflags(flags, settings->cflags, unit->role, error))
         return NULL;
     if (unit->role == ROLE_LIBRARY)
         arguments_add(flags, DEFAULT_CFLAGS, NULL);
@@ -213,7 +223,7 @@ static bool finish_image(Image *image, const BuildSettings *settings, const Unit
         if (!add_unit(image, &runtime, &(Unit){data_path(*source), ROLE_LIBRARY, NULL}, error))
             return false;
     }
-    if (!add_cflags(image->link_flags, settings->cflags, error))
+    if (!add_cflags(image->link_flags, settings->cflags, ROLE_LIBRARY, error))
         return false;
     arguments_add_all(image->link_flags, settings->instrumentation);
     return image_check_fit(image, error) && link_and_load(image, error);

@@ -119,8 +119,11 @@ const Symbol *image_label(const Image *image, const char *name)
 uint64_t image_address(const Image *image, const char *name)
 {
     const Symbol *symbol = image_symbol(image, name);
-    if (symbol == NULL)
-        g_error("the image has no symbol %s", name);
+    if (symbol == NULL) {
+        g_printerr("bulletbench: the linked image has no symbol %s; do --cflags strip it?\n", name);
+        scratch_remove_all();
+        _Exit(2);
+    }
     return symbol->address;
 }
 

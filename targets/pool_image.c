@@ -20,6 +20,11 @@ PoolImage *pool_image_build(const PoolBuild *build, GError **error)
 {
     BuildSettings settings = build->settings;
     const Target *target = settings.machine->target;
+    if (g_regex_match_simple("--sdcccall[ =]*0", settings.cflags, G_REGEX_RAW, 0)) {
+        (void)fail(error, "--cflags: SDCC's library and sprite_put need its default calling "
+                          "convention, not --sdcccall 0");
+        return NULL;
+    }
     const char *const *driver_flags = host_program_flags();
     bool watched = build->for_checking && !is_assembly(build->source);
     /* The queue comes first after the pool's guard bytes, which so guard its start too. */
@@ -139,4 +144,12 @@ bool pool_image_run(const PoolImage *pool, PoolRun *run, GError **error)
         return run_emulated(pool, run, error);
     g_autoptr(HostChild) child = host_child_start(pool, &run->replay, NULL, error);
     return child != NULL && host_child_check(child, run, error);
+}
+
+bool pool_run_filled_heap(const PoolImage *pool, const PoolRun *run)
+{
+    enum { LESS_THAN_A_FEW_BLOCKS = 64 };
+    Range heap = pool->image->heap;
+    return run->heap_used > 0 && heap.end > 0 &&
+           run->heap_used + LESS_THAN_A_FEW_BLOCKS > heap.end - heap.start;
 }

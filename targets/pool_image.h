@@ -33,6 +33,9 @@ typedef struct {
  * costs; on the host they have none (see host/child.h). A crash is an ERROR_WRONG_CODE. */
 bool pool_image_run(const PoolImage *pool, PoolRun *run, GError **error);
 
+/* Whether the run used the emulated heap right up to its end. */
+bool pool_run_filled_heap(const PoolImage *pool, const PoolRun *run);
+
 /* The addresses and sizes in a port. The rest is the caller's to fill. */
 PoolPort pool_image_port(const PoolImage *pool);
 

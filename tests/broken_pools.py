@@ -50,6 +50,14 @@ BUGS = {
         ARRAY, "x <= box->right", "x <= (uint8_t)box->right", "wrong count", "msx"),
     "hit-returns-a-flag": Bug(
         ARRAY, "return before - count;", "return before != count;", r"expected: 2\s+got: +1"),
+    "box-misses-a-pixels-last-fraction": Bug(
+        ARRAY, "x <= box->right", "bullets[i].x <= box->right * 65536LL + 0xF000", "wrong count"),
+    "writes-to-the-box": Bug(
+        ARRAY, "    uint16_t before = count;",
+        "    uint16_t before = count;\n    if (box->left < 0)\n        ((Box *)box)->left = 0;",
+        "changed the caller's box"),
+    "y-against-the-width": Bug(
+        ARRAY, "y > FIELD_MAX_Y", "y > FIELD_MAX_X", WRONG_SPRITES, "megadrive-h40"),
     "init-works-only-once": Bug(ARRAY, "    count = 0;\n", "", "1 sprite, not 0"),
     "low-bits-of-velocity-lost": Bug(
         ARRAY, "+= bullet->velocity.x;", "+= bullet->velocity.x & ~0xFF;", WRONG_SPRITES),

@@ -22,6 +22,8 @@ def test_a_log_is_replayed_frame_by_frame_and_its_late_frames_are_listed(bench):
     assert row["timeline"]["first_frame"] == 1000
     assert row["timeline"]["sprites"] == [0, 0, 0, 0, 0, 0, 0, 1, 1, 0]
     assert (row["bullets"], row["timeline"]["late"]) == (200, [1005])
+    assert row["live"] == {"mean": 20.4, "max": 200}
+    assert row["hit"]["count"] == 0, "the pool is empty by the time of the probes"
     assert "Late frames of static-freelist: 1005\n" in bench(
         "run", *POOL, "--scenario", "game.csv").stdout
 
@@ -120,6 +122,7 @@ def test_a_file_as_people_save_it_gives_the_same_result(bench, option, name, tex
     ("--scenario", "a.ini", EMITTER + "angle = player\n", "6: this aims at the player"),
     ("--scenario", "a.ini", EMITTER + "[speeds]\n1 = 0,75\n", '7: 1 is "0,75": write a decimal'),
     ("--scenario", "a.ini", "[speeds]\n1 = 2\n", "1: nothing is fired"),
+    ("--scenario", "a.ini", "[events]\nspawn = 1, 2, 3, 4\n", "1: there is no move"),
     ("--scenario", "a.ini", "[events]\nhit = 1, 2, 3, 4\n", "2: a hit must follow a move"),
     ("--scenario", "a.ini", "[events]\nmove = 0\nrepeat = 4000000\n", "3: this passes the limit"),
     ("--scenario", "a.ini", "[scenario]\nframes = 9999\n[emitter]\ncount = 8000\n", "1: by frame"),

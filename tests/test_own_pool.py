@@ -69,6 +69,41 @@ def test_a_compile_error_is_the_compilers_own(bench, machine):
     assert "pool_move" in bench("run", "--machine", machine, "--pool", "part.c", code=2).stderr
 
 
+@pytest.mark.parametrize("machine", ["x68000", "host"])
+def test_a_games_usual_flags_headers_and_names_work(bench, machine):
+    headers = "".join(f"#include <{name}.h>\n" for name in ("limits", "stdio", "inttypes", "math"))
+    bench.write("mine.c", headers + "int read = INT_MAX, write;\n" + (ROOT / ARRAY).read_text())
+    flags = ["", "-s -ffunction-sections -Wl,--gc-sections -fwhole-program", "-std=gnu89 -Wall"]
+    rows = bench.rows("--machine", machine, "--pool", "mine.c", "--bullets", 2,
+                      *(word for one in flags for word in ("--cflags", one)))
+    assert [row["cflags"] for row in rows] == flags
+
+
+def test_what_the_z80_cannot_measure_rightly_is_refused(bench):
+    bench.write("bss.s", edited(ASM_Z80, "_DATA", "_BSS"))
+    assert "bss.s: it uses the area _BSS" in bench(
+        "run", "--machine", "msx", "--pool", "bss.s", code=2).stderr
+    assert "calling convention" in bench(
+        "run", "--machine", "msx", "--cflags", "--sdcccall 0", code=2).stderr
+
+
+def test_a_declaration_may_share_its_line_with_japanese(bench):
+    bench.write("mine.c", "/* pool-cpus: z80 */ /* 全弾 */\n" + (ROOT / ARRAY).read_text())
+    assert "not written for m68k" in bench("run", "--pool", "mine.c", code=2).stderr
+
+
+def test_a_heap_too_small_for_the_capacity_is_not_the_pools_fault(bench):
+    document = bench.results("--machine", "msx", "--pool", "malloc-list", "--pool", "dense",
+                             "--capacity", 700, "--bullets", 1)
+    assert "do not hold 700 bullets" in document["skipped"][0]["reason"]
+
+
+def test_a_failure_names_its_file_but_no_folder(bench):
+    pool = bench.write("deep (1)/bad.c", edited(ARRAY, MOVE, MOVE + "__builtin_trap();\n"))
+    reason = bench.results("--pool", pool, "--bullets", 0, code=1)["failures"][0]["reason"]
+    assert re.search(r"in pool_move \(bad\.c:\d+\)", reason)
+
+
 RECURSE = ("static int deep(int n) { volatile char room[40]; room[0] = n;"
            " return deep(n + 1) + room[0]; }\n")
 

@@ -86,6 +86,11 @@ def test_a_cost_added_to_freeing_shows_in_free_alone(bench):
         assert slower["spawn"] == slow["spawn"]
 
 
+def test_free_is_approximate_where_moves_vary_for_other_reasons(bench):
+    tuned, dense = bench.rows("--pool", "tuned", "--pool", "dense", "--bullets", 256)
+    assert tuned["free"]["approximate"] and "approximate" not in dense["free"]
+
+
 def test_results_are_the_same_for_any_jobs_and_name_no_path(bench):
     arguments = ["run", "--machine", "x68000", "--machine", "msx", "--pool", "array-scan",
                  "--pool", ROOT / ARRAY, "--capacity", 24, "--reserve", "80%", "--json", "-"]

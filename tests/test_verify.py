@@ -7,7 +7,7 @@ import pytest
 from broken_pools import ARRAY, ASM_68000, ASM_Z80, BUGS, edited
 from conftest import ROOT
 
-DEFAULT_FORMATS = {"x68000": "16.16", "host": "16.16", "msx": "8.8"}
+DEFAULT_FORMATS = {"x68000": "16.16", "megadrive-h40": "16.16", "host": "16.16", "msx": "8.8"}
 
 
 @pytest.mark.parametrize("name", BUGS)
@@ -47,7 +47,7 @@ def test_small_pools_are_right_in_a_field_that_is_not_square(fast_bench, capacit
 
 def test_a_new_pool_is_right_everywhere_and_is_not_overwritten(fast_bench):
     fast_bench("new", "mine")
-    assert "7 right, 0 wrong" in fast_bench("verify", "--pool", "mine.c").stdout
+    assert "9 right, 0 wrong" in fast_bench("verify", "--pool", "mine.c").stdout
     fast_bench.write("mine.c", "my work")
     assert "already exists" in fast_bench("new", "mine.c", code=2).stderr
     assert (fast_bench.folder / "mine.c").read_text() == "my work"

@@ -32,7 +32,7 @@ static int index_of(const char *name, const char *const *names)
 /* The whole match and its groups, or NULL. */
 static GStrv match_parts(const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch_all(match) : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "bench/commands/command.h"
 #include "bench/terminal.h"
+#include "targets/build.h"
 #include "targets/support/files.h"
 #include "targets/support/paths.h"
 
@@ -19,6 +20,10 @@ static ExitCode run(const Options *options, GError **error)
 {
     const char *name = options->operands[0];
     g_autofree char *path = g_strconcat(name, g_str_has_suffix(name, ".c") ? "" : ".c", NULL);
+    if (is_assembly(name)) {
+        (void)fail(error, "new writes C; for assembly, start from a copy of a tuned pool");
+        return EXIT_BAD_INPUT;
+    }
     if (!write_pool(path, error))
         return EXIT_BAD_INPUT;
     const char *word = quoted_for_pasting(path);

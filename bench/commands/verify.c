@@ -64,6 +64,9 @@ static ExitCode verify_player(const Options *options, GError **error)
                           "and --every-pair");
         return EXIT_BAD_INPUT;
     }
+    /* The last default machine differs only in its field, which the player does not use. */
+    if (!(options->given & OPTION_MACHINE))
+        g_ptr_array_remove_index(options->machines, options->machines->len - 1);
     guint wrong;
     if (!prove_player(options, (const char *const *)player_files,
                       every_pair ? SWEEP_EACH_PAIR : SWEEP_EACH_DIRECTION, &wrong, error))
@@ -98,7 +101,7 @@ const Command verify_command = {
     .summary = "Check pools against the reference model, far harder than run does",
     .example = "verify --pool my_pool.c",
     .shared = OPTIONS_ALL & ~OPTION_RESERVE,
-    .defaults = {.machines = (const char *const[]){"x68000", "msx", "host", NULL},
+    .defaults = {.machines = (const char *const[]){"x68000", "msx", "host", "megadrive-h40", NULL},
                  .formats = format_names},
     .entries = entries,
     .run = run,

@@ -5,11 +5,11 @@
 #include "targets/build.h"
 
 static const struct {
-    const char *mean, *max, *count, *low, *high;
+    const char *mean, *max, *count, *low, *high, *approximate;
 } operations[] = {
 #define OPERATION(name)                                                                            \
     {                                                                                              \
-        name ".mean", name ".max", name ".count", name ".low", name ".high"                        \
+        name ".mean", name ".max", name ".count", name ".low", name ".high", name ".approximate"   \
     }
     OPERATION("frame"), OPERATION("move"), OPERATION("spawn"), OPERATION("free"), OPERATION("hit"),
 };
@@ -86,6 +86,9 @@ static void compare_rows(Comparison *comparison, const json_t *old, const json_t
     for (size_t i = 0; i < G_N_ELEMENTS(operations); i++) {
         const char *count = operations[i].count;
         if (both_have(&rows, count) && json_number_of(old, count) * json_number_of(new, count) == 0)
+            continue;
+        if (json_is_true(json_member(old, operations[i].approximate)) ||
+            json_is_true(json_member(new, operations[i].approximate)))
             continue;
         if (strcmp(json_text_of(old, "unit"), "ns") == 0) {
             add_timed(comparison, rows, operations[i].mean, operations[i].low, operations[i].high);

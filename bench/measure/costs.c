@@ -94,7 +94,8 @@ static void add_loads(Row *row, const Machine *machine)
         refreshes += fmax(ceil(frame->load), 1);
         row->late_frames += frame->load > 1;
         row->shares.display += machine_display_cycles(machine, frame->sprites, number) / count;
-        row->bullets = MAX(row->bullets, frame->moved);
+        row->mean_live += frame->moved / count;
+        row->bullets = row->most_live = MAX(row->most_live, frame->moved);
         most_sprites = MAX(most_sprites, frame->sprites);
     }
     row->frame = figure_of_array(costs);
@@ -136,7 +137,9 @@ Row *row_on_machine(const Trial *trial, const Machine *machine)
         free_cost_of((const Frame *)row->frames->data, row->frames->len, empty_move_cost(trial));
     if (row->spawn.count == 0)
         row->spawn = last_spawn_before(trial, begin);
-    if (row->hit.count == 0)
+    /* Probes of a pool that has drained by then would say nothing about this count. */
+    if (row->hit.count == 0 && end + 1 < script->events->len &&
+        trial->live[end + 1] >= row->most_live * 3 / 4)
         row->hit = figure_of_calls(trial, EVENT_HIT, end, script->events->len);
     return row;
 }

@@ -15,6 +15,8 @@ typedef struct {
 
 typedef struct {
     int bullets;
+    double mean_live; /* bullets moved a frame */
+    int most_live;
     Figure spawn, move, free, hit, frame, load;
     double init;
     double fps;
@@ -37,5 +39,11 @@ Row *row_from_trial(const Trial *trial);
 /* The same, with the loads worked out for another profile of the same CPU. */
 Row *row_on_machine(const Trial *trial, const Machine *machine);
 void row_free(Row *row);
+
+/* The mean frame, divided among the bullets that it moves. */
+static inline double row_per_bullet(const Row *row)
+{
+    return row->mean_live > 0 ? row->frame.mean / row->mean_live : 0;
+}
 
 #endif

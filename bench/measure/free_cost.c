@@ -1,5 +1,9 @@
 #include "bench/measure/free_cost.h"
 
+#include <math.h>
+
+#define TRUSTED_ERROR 0.03
+
 /* Sums over the moves of one number of bullets. */
 typedef struct {
     double frames, cost, leavers;
@@ -23,6 +27,14 @@ static bool fit_extra_cost(const Frame *frames, size_t count, const Group *group
     }
     *extra = variance > 0 ? covariance / variance : 0;
     return variance > 0;
+}
+
+static double standard_error(const double *samples, const Figure *figure)
+{
+    double squares = 0;
+    for (size_t i = 0; i < figure->count; i++)
+        squares += pow(samples[i] - figure->mean, 2);
+    return sqrt(squares) / (double)figure->count;
 }
 
 Figure free_cost_of(const Frame *frames, size_t count, double empty_move_cost)
@@ -57,5 +69,8 @@ Figure free_cost_of(const Frame *frames, size_t count, double empty_move_cost)
                       (frame->move_cost - quiet) / leavers_of(frame);
         g_array_append_val(samples, cost);
     }
-    return figure_of((double *)samples->data, samples->len);
+    Figure figure = figure_of((double *)samples->data, samples->len);
+    figure.is_approximate =
+        standard_error((double *)samples->data, &figure) > TRUSTED_ERROR * fabs(figure.mean);
+    return figure;
 }

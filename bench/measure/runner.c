@@ -96,6 +96,14 @@ static void record(Sweep *sweep, int bullets, Row *row, GError *failure)
         drop_frames(sweep, bullets);
 }
 
+static bool has_a_move(const Script *script)
+{
+    size_t i = script->measured_begin;
+    while (i < script->measured_end && script_events(script)[i].kind != EVENT_MOVE)
+        i++;
+    return i < script->measured_end;
+}
+
 static Script *script_for(Sweep *sweep, int bullets, const Options *options)
 {
     ScriptOptions script_options = {bullets, options->seed,
@@ -103,6 +111,12 @@ static Script *script_for(Sweep *sweep, int bullets, const Options *options)
     GError *error = NULL;
     Script *script = script_from_scenario(sweep->series->scenario, &sweep->series->subject->rules,
                                           &script_options, &error);
+    if (script != NULL && !has_a_move(script)) {
+        (void)fail(&error,
+                   "%s:1: there is no move, so no frame to measure; \"verify\" can replay it",
+                   sweep->series->scenario->path);
+        g_clear_pointer(&script, script_free);
+    }
     if (script != NULL)
         costs_add_probes(script);
     else

@@ -13,7 +13,7 @@ static const Object *assemble(const Machine *machine, const char *source, const 
                               const char *name, GError **error)
 {
     BuildSettings settings = build_defaults(machine);
-    Unit unit = {source, ROLE_SUBJECT, (const char *const[]){"-I", data_path(PLAYER_FOLDER), NULL}};
+    Unit unit = {source, ROLE_CALLER, (const char *const[]){"-I", data_path(PLAYER_FOLDER), NULL}};
     const Object *object = source != NULL ? build_object(&settings, &unit, error) : NULL;
     return object != NULL && link_into_folder(folder, name, object->path, error) ? object : NULL;
 }

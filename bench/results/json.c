@@ -30,7 +30,10 @@ json_t *json_text(const char *text)
 
 json_t *json_figure(double value)
 {
-    double scale = fabs(value) < 10 ? 1e6 : 1e3, rounded = round(value * scale) / scale;
+    double scale = fabs(value) < 1e-3 ? 1e9
+                   : fabs(value) < 10 ? 1e6
+                                      : 1e3,
+           rounded = round(value * scale) / scale;
     return rounded == floor(rounded) ? json_integer((json_int_t)rounded) : json_real(rounded);
 }
 

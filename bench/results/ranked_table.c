@@ -18,7 +18,7 @@ static char *name_of(const Series *series, const Options *options)
 static void add_if_measured(Table *table, const Figure *figure, double value)
 {
     if (figure->count > 0)
-        table_add_number(table, value);
+        table_add(table, "%s%s", figure->is_approximate ? "~" : "", format_number(value));
     else
         table_add_blank(table);
 }
@@ -36,8 +36,7 @@ static void add_series(Table *table, const Ranking *ranking, guint place, const 
     else
         table_add_blank(table);
     table_add_number(table, row->frame.max);
-    add_if_measured(table, &(Figure){.count = row->bullets},
-                    row->frame.mean / MAX(row->bullets, 1));
+    add_if_measured(table, &(Figure){.count = row->bullets}, row_per_bullet(row));
     add_if_measured(table, &row->spawn, row->spawn.max);
     add_if_measured(table, &row->free, row->free.mean);
     if (ranking->baseline != NULL)
@@ -123,12 +122,16 @@ static void print_ranking(const Ranking *ranking, const Options *options)
     const Subject *subject = first->subject;
     const Target *target = subject->machine->target;
     bool scales = scenario_scales(first->scenario);
-    print_heading("%s: %s, %s%s%s, %s%d bullets; %s %s, every frame verified",
+    const Machine *machine = subject->machine;
+    double reserved = machine_reserve_cycles(machine) * machine->memory_overhead /
+                      machine_cycles_per_frame(machine);
+    g_autofree char *reserve = g_strdup_printf(", %.3g%% of each frame reserved", 100 * reserved);
+    print_heading("%s: %s, %s%s%s, %s%d bullets%s; %s %s, every frame verified",
                   subject->machine->name, first->scenario->name, subject->format,
                   options->cflags->len == 1 ? ", " : "",
                   options->cflags->len == 1 ? subject->cflags : "", scales ? "" : "up to ",
-                  series_last_row(first)->bullets, target->emulator != NULL ? "counted" : "timed",
-                  target->unit);
+                  series_last_row(first)->bullets, reserved > 0 ? reserve : "",
+                  target->emulator != NULL ? "counted" : "timed", target->unit);
     g_autoptr(Table) table = table_new(
         (const char *const[]){"pool", ">frame", ">95% interval", ">worst frame", ">a bullet",
                               ">worst spawn", ">free", ">speed-up", ">slowdown", ">RAM", "", NULL});

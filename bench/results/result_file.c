@@ -58,11 +58,12 @@ static json_t *identity_json(const Series *series)
 
 static json_t *figure_json(const Figure *figure)
 {
-    return json_pack("{so so so sI so* so*}", "mean", json_figure(figure->mean), "p99",
+    return json_pack("{so so so sI so* so* so*}", "mean", json_figure(figure->mean), "p99",
                      json_figure(figure->p99), "max", json_figure(figure->max), "count",
                      (json_int_t)figure->count, "low",
                      figure->has_interval ? json_figure(figure->low) : NULL, "high",
-                     figure->has_interval ? json_figure(figure->high) : NULL);
+                     figure->has_interval ? json_figure(figure->high) : NULL, "approximate",
+                     figure->is_approximate ? json_true() : NULL);
 }
 
 /* The host's streams are stretched far past the scenario's own frames. */
@@ -90,8 +91,9 @@ static json_t *row_json(const Series *series, const Row *row)
     json_t *json = identity_json(series);
     // clang-format off
     json_object_update_new(json, json_pack(
-        "{si ss sb so so so so so s{so so} so si so so si si s{so so so so so}}",
+        "{si s{so si} ss sb so so so so so s{so so} so si so so si si s{so so so so so}}",
         "bullets", row->bullets,
+        "live", "mean", json_figure(row->mean_live), "max", row->most_live,
         "unit", series->subject->machine->target->unit,
         "verified", true, /* a pool that fails its check has no rows */
         "spawn", figure_json(&row->spawn),
@@ -156,12 +158,13 @@ static json_t *summary_json(const Ranking *ranking, guint place)
     bool compared = ranking->baseline != NULL;
     json_t *json = identity_json(series);
     // clang-format off
-    json_object_update_new(json, json_pack("{si so so so* ss* sb s{ss so so}}",
+    json_object_update_new(json, json_pack("{si so so so* ss* ss* sb s{ss so so}}",
         "bullets", row->bullets,
-        "per_bullet", json_figure(row->frame.mean / MAX(row->bullets, 1)),
+        "per_bullet", json_figure(row_per_bullet(row)),
         "worst_spawn", json_figure(row->spawn.max),
         "speedup", compared ? json_figure(ranking_speedup(ranking, series)) : NULL,
         "baseline", compared ? ranking->baseline->subject->pool->name : NULL,
+        "baseline_cflags", compared ? ranking->baseline->subject->cflags : NULL,
         "tied_with_next", ranking_is_tied(ranking, place),
         "slowdown",
             "text", text, "safe", count_or_null(slowdown.safe), "late", count_or_null(slowdown.late)));
@@ -169,11 +172,12 @@ static json_t *summary_json(const Ranking *ranking, guint place)
     return json;
 }
 
-/* A message may name the user's file by its whole path, which has no place in a shared result. */
+/* A message's path to a file depends on the working folder, and has no place in a shared result. */
 static json_t *reason_json(const char *reason)
 {
-    g_autoptr(GRegex) folders = g_regex_new("\\(/[^\n]*/(?=[^/]*:\\d+\\))", G_REGEX_RAW, 0, NULL);
-    g_autofree char *plain = g_regex_replace_literal(folders, reason, -1, 0, "(", 0, NULL);
+    g_autoptr(GRegex) folders = g_regex_new("(?<=\\w \\().*?/(?=[^/]*?:\\d+\\))",
+                                            G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(folders, reason, -1, 0, "", 0, NULL);
     return json_text(plain);
 }
 

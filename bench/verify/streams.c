@@ -179,11 +179,14 @@ static void box_borders(Writer *writer)
             {x, y, x, y}, {x, y, x + 3, y + 3}, {x - 3, y - 3, x, y}, {-300, -300, x, y},
             {x, y, 256 + x, 256 + y}, {INT16_MIN, INT16_MIN, INT16_MAX, INT16_MAX}};
         // clang-format on
-        for (size_t j = 0; j < 2 * G_N_ELEMENTS(boxes); j++) {
-            const int *box = boxes[j / 2];
-            /* Every other bullet is three quarters of the way across its pixel. */
-            spawn(writer, x, y, j % 2 == 0 ? STILL : SLOW, x == writer->max_x ? DOWN : RIGHT);
-            move(writer, j % 2 == 0 ? 1 : 3);
+        for (size_t j = 0; j < 3 * G_N_ELEMENTS(boxes); j++) {
+            const int *box = boxes[j / 3];
+            /* At the very start of the pixel, then at its last fraction on each axis. */
+            if (j % 3 == 0)
+                spawn(writer, x, y, STILL, RIGHT);
+            else
+                spawn(writer, x + (j % 3 == 1), y + (j % 3 == 2), CREEPING, j % 3 == 1 ? LEFT : UP);
+            move(writer, 1);
             hit(writer, box[0], box[1], box[2], box[3]);
             hit(writer, box[0], box[1], box[2], box[3]);
             move(writer, 1);

@@ -37,7 +37,7 @@ static GPtrArray *compile_arguments(const Target *target, const char *const *cpu
     arguments_add_all(arguments, cpu_flags);
     arguments_add_all(arguments, compilation->flags);
     /* The calls into the subject must stay real calls. */
-    arguments_add(arguments, "-fno-lto", "-fno-common", NULL);
+    arguments_add(arguments, "-fno-lto", "-fno-whole-program", "-fno-common", NULL);
     if (is_assembly(compilation->source))
         add_assembler_flags(arguments, compilation);
     else
@@ -73,5 +73,7 @@ bool gcc_link(const Image *image, const char *const *cpu_flags, const char *fold
         arguments_add(arguments, ((const Object *)image->objects->pdata[i])->path, NULL);
     arguments_add_all(arguments, cpu_flags);
     arguments_add_all(arguments, arguments_vector(image->link_flags));
+    /* Only the harness calls most of the image, which the linker cannot know. */
+    arguments_add(arguments, "-Wl,--no-gc-sections", NULL);
     return run_gcc(target, arguments, NULL, error);
 }

@@ -23,6 +23,8 @@ static GPtrArray *flags_for(const Compilation *compilation)
     GPtrArray *flags = arguments_new();
     arguments_add(flags, "-m68000", "-ffreestanding", "-fno-pic", "-isystem",
                   data_path("targets/m68k/runtime/include"), NULL);
+    /* A header that we lack must not be taken from the host's C library. */
+    arguments_printf(flags, "--sysroot=%s", data_path("targets/m68k/runtime"));
     /* Otherwise gcc merges byte accesses into long ones, at addresses that may be odd. */
     arguments_add(flags, "-fno-store-merging", "-fno-expensive-optimizations", NULL);
     /* Mega Drive sources write d0 as often as %d0. */

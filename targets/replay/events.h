@@ -43,6 +43,7 @@ typedef enum {
     BREACH_QUEUE_POINTER, /* sprite_next is not at a whole record of the pool's part */
     BREACH_OTHER_SPRITES, /* the game's own sprites were changed */
     BREACH_STRAY_SPRITE,  /* a call other than pool_move changed the queue */
+    BREACH_BOX,           /* pool_hit changed its argument */
     BREACH_LEAK,
 } Breach;
 

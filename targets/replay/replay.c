@@ -143,6 +143,15 @@ static bool queue_is_untouched(Session *session)
            memcmp(session->found, session->queue, session->queued) == 0;
 }
 
+static bool box_is_untouched(const PoolPort *port, const Event *event)
+{
+    const uint16_t sides[] = {event->x, event->y, event->right, event->bottom};
+    bool same = true;
+    for (int i = 0; i < 4; i++)
+        same &= peek(port, port->box + 2 * i, 2) == sides[i];
+    return same;
+}
+
 static void watch_heap(Session *session, const Event *event, Outcome *outcome)
 {
     const PoolPort *port = session->port;
@@ -177,6 +186,8 @@ static bool play(Session *session, const Event *event, Outcome *outcome, SeenSpr
         return false;
     if (event->kind == EVENT_HIT)
         outcome->count = value;
+    if (event->kind == EVENT_HIT && !box_is_untouched(port, event))
+        outcome->breach = BREACH_BOX;
     if (event->kind == EVENT_MOVE)
         collect_sprites(session, filler, outcome, sprites);
     else if (!queue_is_untouched(session))

@@ -12,7 +12,7 @@ void cache_key_add(GChecksum *key, const char *text)
 
 void cache_key_add_all(GChecksum *key, const char *const *texts)
 {
-    for (; *texts != NULL; texts++)
+    for (; texts != NULL && *texts != NULL; texts++)
         cache_key_add(key, *texts);
 }
 

@@ -3,6 +3,7 @@
  *     G$name$...         a global         C$file.c$line$...  the start of a line of C
  *     Fmodule$name$...   a static         A$module$line      a line of assembly
  */
+#include "targets/support/paths.h"
 #include "targets/z80/sdcc.h"
 
 /* The name in the source, or NULL for a symbol that is only there for a debugger. */
@@ -44,11 +45,29 @@ static char **weigh_area(Object *object, char **line)
     return line;
 }
 
+/* The linker would put any other area after the heap, where it is neither loaded nor counted. */
+static bool check_area(const Object *object, const char *line, GError **error)
+{
+    static const char *const placed[] = {"_CODE",    "_HOME", "_INITIALIZER", "_GSINIT",
+                                         "_GSFINAL", "_DATA", "_INITIALIZED", NULL};
+    g_auto(GStrv) words = g_strsplit(line, " ", 5);
+    if (!object->is_subject || g_strv_length(words) < 4 || strcmp(words[3], "0") == 0 ||
+        g_strv_contains(placed, words[1]))
+        return true;
+    return fail(error,
+                "%s: it uses the area %s; put code and constants in _CODE, and variables in _DATA",
+                path_for_display(object->source), words[1]);
+}
+
 bool rel_weigh(Object *object, GError **error)
 {
     g_auto(GStrv) lines = read_lines(object->path, error);
-    for (char **line = lines; line != NULL && *line != NULL;)
-        line = g_str_has_prefix(*line, "A ") ? weigh_area(object, line) : line + 1;
+    for (char **line = lines; line != NULL && *line != NULL;) {
+        bool is_area = g_str_has_prefix(*line, "A ");
+        if (is_area && !check_area(object, *line, error))
+            return false;
+        line = is_area ? weigh_area(object, line) : line + 1;
+    }
     return lines != NULL;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -198,8 +199,9 @@ int main(void)
     catch_crashes();
     PoolPort port = whole_port();
     replay_load_tables(&port, &shared->tables);
+    /* Not read and write, which a pool may well use as names of its own. */
     uint8_t request;
-    while (read(SOCKET_FD, &request, 1) == 1) {
+    while (recvfrom(SOCKET_FD, &request, 1, 0, NULL, NULL) == 1) {
         if (request == REQUEST_CHECK) {
             check();
         } else if (request == REQUEST_BATCH) {
@@ -210,7 +212,7 @@ int main(void)
         } else {
             time_calls();
         }
-        if (write(SOCKET_FD, &request, 1) != 1)
+        if (sendto(SOCKET_FD, &request, 1, 0, NULL, 0) != 1)
             return 2;
     }
     return 0;

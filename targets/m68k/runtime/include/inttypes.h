@@ -1,0 +1,2 @@
+/* The types, without the macros for printing them. */
+#include <stdint.h>

@@ -1,0 +1,1 @@
+/* There is no floating point. This is here so that a pool which includes it still builds. */
