@@ -232,3 +232,108 @@ def test_labels_that_differ_by_an_underscore_are_kept_apart(bench):
 def test_a_compile_error_is_in_the_terms_of_the_file(bench):
     bench.write("broken.c", "int f(void)\n{\n    return missing;\n}\n")
     assert "broken.c:3" in bench("time", "broken.c", "f", code=2).stderr
+
+
+GAME = {
+    "game.c": """\
+#include <string.h>
+#include "pool.h"
+extern int other(int), score, table[], (*hook)(void);
+int twice(int a) { return a + a; }
+int calls(int a) { return other(a) + 1; }
+int reads(int a) { return a ? score : 7; }
+void writes(int i) { table[i] = 1; }
+void clears(int n) { memset(table, 0, n); }
+int tail(int a) { return other(a); }
+int put(void) { sprite_put(1, 2, 3, 4); return 5; }
+int scale(int a) { return a * 1.5f; }
+void null(void) { *(volatile int *)0 = 1; }
+int main(void) { return twice(4); }
+""",
+    "game68.s": """\
+twice:  move.l  4(sp), d0       | not score
+        bmi     other
+        add.l   d0, d0
+        rts
+calls:  bsr     other
+        rts
+reads:  move.w  score, d0
+        rts
+counts: moveq   #COUNT, d0
+        rts
+""",
+    "game80.s": """\
+twice:  add     hl, hl          ; not score
+        jp      c, other
+        ex      de, hl
+        ret
+calls:  call    other
+        ret
+reads:  ld      de, (_score)
+        ret
+counts: ld      b, #COUNT
+        ret
+""",
+}
+
+
+@pytest.fixture
+def game(bench):
+    for name, text in GAME.items():
+        bench.write(name, text)
+    return bench
+
+
+@pytest.mark.parametrize("machine", ["x68000", "msx"])
+def test_undefined_names_do_not_change_the_cost_of_c_that_leaves_them_alone(game, machine):
+    game.write("whole.c", '#include "game.c"\nint score, table[4];\n'
+                          "int other(int a) { return a; }\n")
+    for call, value in ("twice 3", 6), ("reads 0", 7), ("put", 5), ("main", 8):
+        part, whole = (timed(game, name, *call.split(), "--machine", machine)
+                       for name in ("game.c", "whole.c"))
+        assert part == whole and part["value"] == value
+
+
+def test_assembly_that_leaves_undefined_names_alone_is_timed(game):
+    assert timed(game, "game68.s", "twice", 3)["cycles"] == 16 + 12 + 8 + 16
+    assert timed(game, "game80.s", "twice", 3, *MSX)["cycles"] == 12 + 11 + 5 + 11
+
+
+@pytest.mark.parametrize("machine, assembly", [("x68000", "game68.s"), ("msx", "game80.s")])
+@pytest.mark.parametrize("is_c, call, line, name", [
+    (True, "calls 1", 5, "other"),
+    (True, "reads 1", 6, "score"),
+    (True, "writes 3000", 7, "table"),
+    (True, "clears 9", 8, "table"),
+    (True, "tail 1", 9, "other"),
+    (False, "twice -1", 2, "other"),
+    (False, "calls", 5, "other"),
+    (False, "reads", 7, "score"),
+    (False, "counts", 9, "COUNT"),
+])
+def test_using_an_undefined_name_is_refused(game, machine, assembly, is_c, call, line, name):
+    source = "game.c" if is_c else assembly
+    done = game("time", source, *call.split(), "--machine", machine, code=2)
+    assert f'{source}:{line}) uses "{name}", which the file does not define' in done.stderr
+    assert done.stdout == ""
+
+
+def test_floating_point_is_timed_only_where_the_library_has_it(game):
+    message = game("time", "game.c", "scale", 4, code=2).stderr
+    assert "(game.c:11) needs the compiler's floating-point helper \"__floatsisf\"" in message
+    assert timed(game, "game.c", "scale", 4, *MSX)["value"] == 6
+
+
+@pytest.mark.parametrize("machine", ["x68000", "msx"])
+def test_undefined_names_hide_no_other_error(game, machine):
+    assert "null pointer" in game("time", "game.c", "null", "--machine", machine, code=1).stderr
+    assert "does not define it" in game("time", "game.c", "other", 1, "--machine", machine,
+                                        code=2).stderr
+
+
+@pytest.mark.parametrize("machine", ["x68000", "msx"])
+def test_an_undefined_name_is_known_through_a_pointer(bench, machine):
+    bench.write("hook.c", "extern void far_away(void);\nextern int done;\n"
+                          "void (*hook)(void) = far_away;\nvoid go(void) { hook(); done = 1; }\n")
+    assert 'hook.c:4) uses "far_away"' in bench("time", "hook.c", "go", "--machine", machine,
+                                                code=2).stderr

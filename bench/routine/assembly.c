@@ -1,5 +1,6 @@
 /* An assembly routine is entered directly, so it may keep to any convention or none. */
 #include "bench/routine/convention.h"
+#include "bench/routine/tripwire.h"
 #include "bench/routine/wrapper.h"
 #include "targets/disassemble.h"
 #include "targets/support/process.h"
@@ -40,25 +41,27 @@ static const Symbol *find_entry(const Image *image, const char *name)
 
 /* The Z80's linker sees only global names, and not every local label can be found by its line. */
 static Image *build_with_global(const Routine *routine, const BuildSettings *settings,
-                                const GPtrArray *labels)
+                                const GPtrArray *labels, Undefined *undefined)
 {
     g_autofree char *other = other_spelling(routine->name);
     const char *const *names = arguments_vector(labels);
     const char *label = g_strv_contains(names, routine->name) ? routine->name : other;
     g_autofree char *text = g_strdup_printf(".globl %s\n", label);
-    return g_strv_contains(names, label) ? routine_build_wrapped(routine, settings, text, NULL)
-                                         : NULL;
+    return g_strv_contains(names, label)
+               ? routine_build_wrapped(routine, settings, text, undefined, NULL)
+               : NULL;
 }
 
-static Image *build(const Routine *routine, const BuildSettings *settings, GError **error)
+static Image *build(const Routine *routine, const BuildSettings *settings, Undefined *undefined,
+                    GError **error)
 {
     g_autoptr(Image) image =
-        routine_build(settings, &(Unit){routine->source, ROLE_SUBJECT, NULL}, error);
+        link_leniently(settings, &(Unit){routine->source, ROLE_SUBJECT, NULL}, undefined, error);
     if (image == NULL || find_entry(image, routine->name) != NULL)
         return g_steal_pointer(&image);
     g_autoptr(GPtrArray) labels = routine_names_in_source(routine, LABEL_PATTERN);
     g_autoptr(Image) exposed = settings->machine->target == &z80_target
-                                   ? build_with_global(routine, settings, labels)
+                                   ? build_with_global(routine, settings, labels, undefined)
                                    : NULL;
     if (exposed != NULL && find_entry(exposed, routine->name) != NULL)
         return g_steal_pointer(&exposed);
@@ -144,8 +147,9 @@ bool time_assembly_routine(const Routine *routine, const BuildSettings *settings
 {
     const Target *target = settings->machine->target;
     Inputs inputs;
+    g_auto(Undefined) undefined = {0};
     g_autoptr(Image) image = convention_place(target, routine->arguments, &inputs, error)
-                                 ? build(routine, settings, error)
+                                 ? build(routine, settings, &undefined, error)
                                  : NULL;
     g_autoptr(Guest) guest = image != NULL ? routine_guest(routine, image, error) : NULL;
     if (guest == NULL)
@@ -156,12 +160,12 @@ bool time_assembly_routine(const Routine *routine, const BuildSettings *settings
     guest->observer = (Observer){.on_step = watch_fence, .context = &fence};
     CallResult result;
     g_autoptr(GError) fault = NULL;
-    bool returned = guest_call(guest, entry->address, &result, &fault);
+    bool returned = call_with_tripwire(guest, &undefined, entry->address, &result, &fault);
     guest->observer = (Observer){0};
     if (!check_fence(image, &fence, error))
         return false;
     if (!returned)
-        return fail_as(error, ERROR_WRONG_CODE, "%s", fault->message);
+        return fail_as(error, fault->code, "%s", fault->message);
     *cost = (Cost){.cycles = result.cycles, .breach = result.breach};
     convention_take_result(target, routine->returns, &result, cost);
     return measure_size(image, entry, cost, error);

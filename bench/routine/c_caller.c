@@ -2,6 +2,7 @@
  * the cycles between its entry and its return. */
 #include <inttypes.h>
 
+#include "bench/routine/tripwire.h"
 #include "bench/routine/wrapper.h"
 #include "targets/support/process.h"
 
@@ -35,11 +36,8 @@ static bool explain_failure(const Routine *routine, const BuildSettings *setting
     if (build_object(settings, &(Unit){routine->source, ROLE_SUBJECT, NULL}, error) == NULL)
         return false;
     g_autoptr(GPtrArray) names = routine_names_in_source(routine, DEFINITION_PATTERN);
-    g_autofree char *missing =
-        g_strdup_printf("undeclared|Undefined identifier|implicit declaration|not a function|"
-                        "(undefined reference to `|Undefined Global '_)%s'",
-                        routine->name);
-    if (g_regex_match_simple(missing, message, G_REGEX_RAW, 0))
+    if (g_regex_match_simple("undeclared|Undefined identifier|implicit declaration|not a function",
+                             message, G_REGEX_RAW, 0))
         return routine_fail_unknown(routine, names, error);
     bool too_few = strstr(message, "too few ") != NULL;
     if (too_few || strstr(message, "too many ") != NULL)
@@ -48,14 +46,25 @@ static bool explain_failure(const Routine *routine, const BuildSettings *setting
                 routine->name, message);
 }
 
-static Image *build(const Routine *routine, const BuildSettings *settings, GError **error)
+static Image *build(const Routine *routine, const BuildSettings *settings, Undefined *undefined,
+                    GError **error)
 {
     g_autofree char *text = caller_text(routine);
     g_autoptr(GError) cause = NULL;
-    Image *image = routine_build_wrapped(routine, settings, text, &cause);
-    if (image == NULL)
+    g_autoptr(Image) image = routine_build_wrapped(routine, settings, text, undefined, &cause);
+    if (image == NULL) {
         explain_failure(routine, settings, cause->message, error);
-    return image;
+        return NULL;
+    }
+    for (guint i = 0; undefined->names != NULL && i < undefined->names->len; i++) {
+        if (strcmp(undefined_name(undefined, image, i), routine->name) == 0) {
+            (void)fail(error,
+                       "%s: unknown function \"%s\": the file declares it but does not define it",
+                       routine->source, routine->name);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&image);
 }
 
 typedef struct {
@@ -116,7 +125,8 @@ static bool check_arguments(const Routine *routine, GError **error)
     return check_old_style(routine, error);
 }
 
-static bool run(Guest *guest, const Routine *routine, Cost *cost, GError **error)
+static bool run(Guest *guest, const Routine *routine, const Undefined *undefined, Cost *cost,
+                GError **error)
 {
     const Image *image = guest->image;
     Stopwatch watch = {guest,
@@ -124,7 +134,8 @@ static bool run(Guest *guest, const Routine *routine, Cost *cost, GError **error
     guest->observer = (Observer){.on_step = on_step, .context = &watch};
     CallResult result;
     g_autoptr(GError) fault = NULL;
-    bool finished = guest_call(guest, image_address(image, "timed_call"), &result, &fault);
+    bool finished =
+        call_with_tripwire(guest, undefined, image_address(image, "timed_call"), &result, &fault);
     guest->observer = (Observer){0};
     if (watch.phase != RETURNED && !finished) {
         g_propagate_error(error, g_steal_pointer(&fault));
@@ -146,8 +157,9 @@ static bool run(Guest *guest, const Routine *routine, Cost *cost, GError **error
 bool time_c_routine(const Routine *routine, const BuildSettings *settings, Cost *cost,
                     GError **error)
 {
+    g_auto(Undefined) undefined = {0};
     g_autoptr(Image) image =
-        check_arguments(routine, error) ? build(routine, settings, error) : NULL;
+        check_arguments(routine, error) ? build(routine, settings, &undefined, error) : NULL;
     g_autoptr(Guest) guest = image != NULL ? routine_guest(routine, image, error) : NULL;
-    return guest != NULL && run(guest, routine, cost, error);
+    return guest != NULL && run(guest, routine, &undefined, cost, error);
 }

@@ -29,13 +29,11 @@ bool time_c_routine(const Routine *routine, const BuildSettings *settings, Cost 
 bool time_assembly_routine(const Routine *routine, const BuildSettings *settings, Cost *cost,
                            GError **error);
 
-/* Builds the file alone or, if it needs them, with the sprite queue and the pools' tables. */
-Image *routine_build(const BuildSettings *settings, const Unit *subject, GError **error);
-
 /* A guest that has the routine's cycle limit, and lets it break the calling convention. */
 Guest *routine_guest(const Routine *routine, const Image *image, GError **error);
 
-/* What group 1 of a pattern matches in the file's lines. NULL-terminated. */
+/* What group 1 of a pattern matches in the lines of a text, or of the file. NULL-terminated. */
+GPtrArray *names_in_text(const char *text, const char *pattern);
 GPtrArray *routine_names_in_source(const Routine *routine, const char *pattern);
 bool routine_fail_unknown(const Routine *routine, const GPtrArray *names, GError **error);
 

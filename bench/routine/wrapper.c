@@ -33,7 +33,7 @@ static void restore_source_name(Image *image, const char *source)
 }
 
 Image *routine_build_wrapped(const Routine *routine, const BuildSettings *settings,
-                             const char *text, GError **error)
+                             const char *text, Undefined *undefined, GError **error)
 {
     bool assembly = is_assembly(routine->source);
     g_autofree char *source = g_canonicalize_filename(routine->source, NULL);
@@ -52,7 +52,7 @@ Image *routine_build_wrapped(const Routine *routine, const BuildSettings *settin
     g_autofree char *beside = g_path_get_dirname(source);
     const char *const flags[] = {"-I", beside, "-I", data_path("targets/glue"), NULL};
     g_autoptr(GError) cause = NULL;
-    Image *image = routine_build(settings, &(Unit){path, ROLE_SUBJECT, flags}, &cause);
+    Image *image = link_leniently(settings, &(Unit){path, ROLE_SUBJECT, flags}, undefined, &cause);
     if (image != NULL) {
         restore_source_name(image, source);
         return image;
