@@ -253,6 +253,9 @@ def test_a_wrong_pool_gets_no_profile(bench, machine):
     ("--bullets 1,2 --gmon out", "--gmon holds one profile, and these options ask for 2"),
     ("--gmon out --elf out", "two outputs name the same file"),
     ("--bullets 1 --function pool_mvoe", 'did you mean "pool_move"'),
+    ("--bullets 1 --function pool_hit", "no measured frame called it; try a scenario with hits"),
+    ("--bullets 1 --function pool_hit --machine msx", "such as --scenario aimed"),
+    ("--bullets 1 --function pool_init", "pool_init is in the image, but no measured frame"),
     ("--seconds 0", "--seconds"),
 ])
 def test_what_cannot_work_is_refused(bench, arguments, message):

@@ -186,18 +186,27 @@ static void print_instructions(const Profile *profile, ViewOptions options, guin
     table_print(table);
 }
 
-static bool check_function(const Profile *profile, const char *name, GError **error)
+static bool check_function(const Profile *profile, const char *title, const char *name,
+                           GError **error)
 {
     g_autoptr(GPtrArray) list = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (guint i = 0; i < profile->functions->len; i++)
         g_ptr_array_add(list, (gpointer)((const Function *)profile->functions->pdata[i])->name);
     const char *const *names = (const char *const *)list->pdata;
-    return g_strv_contains(names, name) || fail_unknown(error, "or unused function", name, names);
+    if (g_strv_contains(names, name))
+        return true;
+    const Symbol *symbol = image_symbol(profile->image, name);
+    if (symbol == NULL || !symbol->is_code)
+        return fail_unknown(error, "function", name, names);
+    return fail(error, "%s: %s is in the image, but no measured frame called it%s", title, name,
+                strcmp(name, "pool_hit") == 0
+                    ? "; try a scenario with hits, such as --scenario aimed"
+                    : "");
 }
 
 bool profile_print(const Profile *profile, const char *title, ViewOptions options, GError **error)
 {
-    if (options.function != NULL && !check_function(profile, options.function, error))
+    if (options.function != NULL && !check_function(profile, title, options.function, error))
         return false;
     double cycles = profile_per_frame(profile, profile->cycles);
     bool in_full = options.everything || options.function != NULL;
