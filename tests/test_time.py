@@ -333,7 +333,7 @@ def test_undefined_names_hide_no_other_error(game, machine):
 
 @pytest.mark.parametrize("machine", ["x68000", "msx"])
 def test_an_undefined_name_is_known_through_a_pointer(bench, machine):
-    bench.write("hook.c", "extern void far_away(void);\nextern int done;\n"
-                          "void (*hook)(void) = far_away;\nvoid go(void) { hook(); done = 1; }\n")
+    bench.write("hook.c", "extern void far_away(void);\nextern int sp;\n"
+                          "void (*hook)(void) = far_away;\nvoid go(void) { hook(); sp = 1; }\n")
     assert 'hook.c:4) uses "far_away"' in bench("time", "hook.c", "go", "--machine", machine,
                                                 code=2).stderr

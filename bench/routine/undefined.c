@@ -7,8 +7,6 @@
 #include "targets/support/process.h"
 #include "targets/target.h"
 
-#define STAND_INS "stand_ins.s"
-
 enum { EXTRA_COUNT = 3, WORD_REACH = 0x8000, LOWEST_ADDRESS = 2 };
 
 void undefined_clear(Undefined *undefined)
@@ -40,35 +38,44 @@ static GPtrArray *names_in_failure(const GError *failure)
 
 static bool resolves_any(const GPtrArray *before, const GPtrArray *after)
 {
-    for (guint i = 0; after != NULL && i < before->len; i++) {
+    for (guint i = 0; i < before->len; i++) {
         if (!g_strv_contains(arguments_vector(after), before->pdata[i]))
             return true;
     }
     return false;
 }
 
-static bool write_stand_ins(const char *folder, const void *text, GError **error)
+typedef struct {
+    const char *file, *text;
+} StandIns;
+
+static bool write_stand_ins(const char *folder, const void *context, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, STAND_INS, NULL);
-    return output_write(path, text, -1, error);
+    const StandIns *source = context;
+    g_autofree char *path = g_build_filename(folder, source->file, NULL);
+    return output_write(path, source->text, -1, error);
 }
 
 /* `slot` is the free place at the end of `units`. */
 static Image *link_with_stand_ins(const BuildSettings *settings, const Unit *units, Unit *slot,
                                   const Undefined *undefined, GError **error)
 {
+    /* For the 68000 it is C, because in an assembly file a name such as `sp` is a register. */
+    bool in_c = settings->machine->target != &z80_target;
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < undefined->names->len; i++) {
         const char *name = undefined->names->pdata[i];
-        g_string_append_printf(text, ".globl %s\n%s = %u\n", name, name,
-                               undefined_address(undefined, i));
+        g_string_append_printf(text,
+                               in_c ? "__asm__(\".globl %s; %s = %u\");\n" : ".globl %s\n%s = %u\n",
+                               name, name, undefined_address(undefined, i));
     }
+    StandIns source = {in_c ? "stand_ins.c" : "stand_ins.s", text->str};
     g_autoptr(GChecksum) key = cache_key_new();
-    cache_key_add_all(key, (const char *const[]){STAND_INS, text->str, NULL});
-    const char *folder = cache_fetch(key, write_stand_ins, text->str, error);
+    cache_key_add_all(key, (const char *const[]){source.file, text->str, NULL});
+    const char *folder = cache_fetch(key, write_stand_ins, &source, error);
     if (folder == NULL)
         return NULL;
-    g_autofree char *path = g_build_filename(folder, STAND_INS, NULL);
+    g_autofree char *path = g_build_filename(folder, source.file, NULL);
     *slot = (Unit){g_intern_string(path), ROLE_LIBRARY, NULL};
     return build_image(settings, units, error);
 }
@@ -84,7 +91,7 @@ static Image *spread_names(const BuildSettings *settings, const Unit *units, Uni
     g_autoptr(Image) probe = link_with_stand_ins(settings, units, slot, undefined, error);
     if (probe == NULL) {
         g_prefix_error(error, "cannot link stand-ins for the names that the file does not define; "
-                              "a short branch (jr, bra.s) cannot reach one:\n");
+                              "note that a short branch (jr, bra.s) cannot reach one:\n");
         return NULL;
     }
     const uint32_t ends[] = {probe->ram.start, MIN(WORD_REACH, probe->ram.start)};
@@ -126,7 +133,7 @@ Image *link_leniently(const BuildSettings *settings, const Unit *subject, Undefi
         if (image != NULL)
             return image;
         g_autoptr(GPtrArray) left = names_in_failure(failure);
-        if (resolves_any(names, left)) {
+        if (left != NULL && resolves_any(names, left)) {
             g_ptr_array_unref(names);
             names = g_steal_pointer(&left);
             slot++;
