@@ -10,37 +10,53 @@ from .fields import InputError, printable
 from .identity import identify
 from .reading import read_results
 
-EXAMPLES = """\
-examples:
-  bulletbench plot results.json --out charts
-  bulletbench plot before.json after.json --out charts
-  bulletbench plot results.json --out charts --replay --pool array-scan --pool dense"""
+HELP = """\
+Usage:
+  bulletbench plot [OPTION...] RESULTS [NEWER_RESULTS]
+
+Draw a result file's charts and report.html; two files show before and after
+
+Help Options:
+  -h, --help           Show help options
+
+Application Options:
+{options}
+Example:
+  bulletbench plot before.json after.json --out charts --replay
+"""
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
 
+    def format_help(self) -> str:
+        """Laid out as the other commands' help is, which the man page is made from."""
+        options = (("=".join(filter(None, (action.option_strings[0], str(action.metavar or "")))),
+                    action.help) for action in self._actions
+                   if action.option_strings and action.dest != "help")
+        return HELP.format(options="".join(f"  {name:<21}{text}\n" for name, text in options))
+
+
+def named_path(text: str) -> Path:
+    if not text:  # Path would take it for the current folder
+        raise argparse.ArgumentTypeError("the name is empty")
+    return Path(text)
+
 
 def parse_arguments() -> argparse.Namespace:
-    parser = Parser(prog="bulletbench plot", epilog=EXAMPLES, allow_abbrev=False,
-                    formatter_class=argparse.RawDescriptionHelpFormatter,
-                    description="Draw a result file's charts, as PNG and SVG,\nand a report.html "
-                                "that opens offline.")
-    parser.add_argument("results", metavar="RESULTS", type=Path,
-                        help="a file from bulletbench run --json")
-    parser.add_argument("newer", metavar="NEWER_RESULTS", type=Path, nargs="?",
-                        help="a second file, to show before and after")
-    parser.add_argument("--out", metavar="DIR", type=Path, required=True,
-                        help="the folder to write to; made if missing")
-    choice = parser.add_argument_group("the replay")
-    choice.add_argument("--replay", action="store_true",
-                        help="also write replay.gif: two pools side by side")
-    choice.add_argument("--pool", action="append", default=[], metavar="NAME",
-                        help="give it twice (default: the slowest and the fastest)")
-    choice.add_argument("--machine", metavar="NAME", help="default: the first emulated machine")
-    choice.add_argument("--scenario", metavar="NAME", help="default: that machine's first")
-    choice.add_argument("--format", metavar="NAME", help="default: that scenario's first")
+    parser = Parser(prog="bulletbench plot", allow_abbrev=False)
+    add = parser.add_argument
+    add("results", metavar="RESULTS", type=named_path)
+    add("newer", metavar="NEWER_RESULTS", type=named_path, nargs="?")
+    add("--out", metavar="DIR", type=named_path, required=True,
+        help="The folder to write to, made if missing (required)")
+    add("--replay", action="store_true", help="Also write replay.gif: two pools side by side")
+    add("--pool", action="append", default=[], metavar="NAME",
+        help="A pool to replay; give two (default: slowest and fastest)")
+    add("--machine", metavar="NAME", help="The replay's machine (default: the first emulated one)")
+    add("--scenario", metavar="NAME", help="The replay's scenario (default: the machine's first)")
+    add("--format", metavar="NAME", help="The replay's format (default: the scenario's first)")
     arguments = parser.parse_intermixed_args()
     if not arguments.replay and (arguments.pool or arguments.machine or arguments.scenario
                                  or arguments.format):
@@ -69,15 +85,18 @@ def plot(arguments: argparse.Namespace) -> list[str]:
     whole = {"replay.gif": gif} if gif else {}
     whole["report.html"] = report.page(results, stems, charts, gif)
     lines = []
+    contents = {}
     for stem, pictures in zip(stems, charts):
         for name, picture in pictures.items():
-            files.write_atomically(out / f"{stem}-{name}.png", picture.png)
-            files.write_atomically(out / f"{stem}-{name}.svg", picture.svg)
+            contents[out / f"{stem}-{name}.png"] = picture.png
+            contents[out / f"{stem}-{name}.svg"] = picture.svg
         lines.append(f"{out / stem}-{{{','.join(pictures)}}}.{{png,svg}}")
-    for name, content in whole.items():
-        files.write_atomically(out / name, content)
-        lines.append(str(out / name))
-    return lines
+    contents |= {out / name: content for name, content in whole.items()}
+    files.refuse_to_overwrite([arguments.results, arguments.newer or arguments.results],
+                              list(contents))
+    for path, content in contents.items():
+        files.write_atomically(path, content)
+    return lines + [str(out / name) for name in whole]
 
 
 def main() -> int:

@@ -27,13 +27,14 @@ def draw_shares(group: Group) -> Sheet | None:
     parts = [_parts(series.last, group) for series in pools]
     used = [name for name in PARTS if any(part.get(name) for part in parts)]
     same_count = all(series.last.bullets == group.most_bullets for series in pools)
-    count = wording.plural(group.most_bullets, "bullet") if same_count else "the largest count"
+    count = wording.at_bullets(group) if same_count else "at the largest count"
     hatched = " Hatched parts are modelled." if {"display", "reserve", "overhead"} & {*used} else ""
-    sheet = Sheet("Where the frame goes", f"{group.title} · the mean frame at {count}",
+    sheet = Sheet("Where the frame goes", f"{group.title} · the mean frame {count}",
                   Lanes.body(len(pools), PITCH, 0.45), wording.provenance(group) + hatched)
     lanes = Lanes(sheet, pools, [
         f"load {wording.percent(series.last.load.mean)}"
-        + ("" if same_count else f" at {series.last.bullets:,}") for series in pools],
+        + ("" if same_count else f" {wording.at(group, series.last.bullets)}")
+        for series in pools],
         PITCH, headroom=0.45)
     for lane, (series, part) in enumerate(zip(pools, parts)):
         start = 0.0

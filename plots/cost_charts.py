@@ -6,7 +6,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 
 from . import wording
-from .labels import LEADER, PITCH, Anchor, Box, label_line_ends
+from .labels import PITCH, Anchor, Box, label_line_ends, label_room
 from .model import OPERATIONS, Cost, Group, Row, Series
 from .sheet import (HEADER, INK, LATE, MARGIN, WIDTH, Sheet, bullets_axis, mark_sprite_limit,
                     marker_style, plain_ticks)
@@ -17,7 +17,7 @@ GOLDEN_STEP = 0.382  # keeps the markers of neighbouring lines furthest apart
 LOG_SCALE_FROM = 30  # the dearest pool over the cheaper ones
 CLOSE_UP_FROM = 3.5  # dearest frame over the budget
 OPERATION_TITLES = {"spawn": "one call", "move": "one call, all bullets",
-                    "free": "one bullet leaving the field", "hit": "one call"}
+                    "free": "one bullet leaving the field (derived)", "hit": "one call"}
 
 
 class Curve(NamedTuple):
@@ -53,11 +53,11 @@ def draw_frame_cost(group: Group) -> Sheet:
         split = area.left + (edge - area.left) * 0.5
         views = [(area.left, split - 0.35, _close_up_count(group), ceiling * 1.3),
                  (split + 0.55, edge, *views[0][2:])]
-    captions = ["bullets, close up", "bullets, whole range"] if len(views) > 1 else ["bullets"]
+    captions = [", close up", ", whole range"] if len(views) > 1 else [""]
     for (left, right, most, top), caption in zip(views, captions):
-        axes = _cost_axes(sheet, area._replace(left=left, right=right), most)
+        axes = _cost_axes(sheet, group, area._replace(left=left, right=right), most)
         axes.set_ylim(0, top)
-        axes.set_xlabel(caption)
+        axes.set_xlabel(axes.get_xlabel() + caption)
         axes.set_ylabel(f"{group.unit} a frame" if left == area.left else "")
         anchors = _draw_costs(sheet, axes, group, curves, older)
         if in_view:
@@ -102,7 +102,7 @@ def _draw_budget(sheet: Sheet, axes: Axes, budget: list[tuple[int, float]], name
 
 def draw_operations(group: Group) -> Sheet | None:
     panels = {name: curves for name in OPERATIONS
-              if (curves := _curves(group.series, _operation(name)))}
+              if (curves := _operation_curves(group, name))}
     if not panels:
         return None
     height = max(2.2, PITCH * len(group.series))
@@ -111,21 +111,45 @@ def draw_operations(group: Group) -> Sheet | None:
     banded = any(curve.intervals for curve in everything) and not group.has_one_count
     bands = " Bands: 95% intervals." if banded else ""
     sheet = Sheet("Cost of each operation", f"{group.title} · mean {group.unit}",
-                  pitch * len(panels), wording.provenance(group) + bands)
+                  pitch * len(panels), wording.provenance(group) + bands + _free_note(group))
     edge = WIDTH - MARGIN - _label_room(sheet, everything)
     for index, (name, curves) in enumerate(panels.items()):
         top = HEADER + pitch * index
         area = Box(MARGIN + TICK_ROOM, top + 0.4, WIDTH - MARGIN, top + 0.4 + height)
         sheet.text(MARGIN, top + 0.07, f"{name}: {OPERATION_TITLES[name]}", weight="bold", size=11)
-        axes = _cost_axes(sheet, area._replace(right=edge), group.most_bullets)
+        axes = _cost_axes(sheet, group, area._replace(right=edge), group.most_bullets)
         _scale_costs(axes, curves, group.unit)
         label_line_ends(sheet, _draw_costs(sheet, axes, group, curves, []),
                         area._replace(left=edge))
     return sheet
 
 
-def _operation(name: str) -> Callable[[Row], Cost | None]:
-    return lambda row: row.costs.get(name)
+def _operation_curves(group: Group, name: str) -> list[Curve]:
+    def firm(row: Row) -> Cost | None:
+        cost = row.costs.get(name)
+        return None if cost and cost.approximate else cost
+
+    return _curves([series for series in group.series if not _mostly_noise(series, name)], firm)
+
+
+def _approximate(series: Series, name: str) -> list[bool]:
+    return [row.costs[name].approximate for row in series.rows if name in row.costs]
+
+
+def _mostly_noise(series: Series, name: str) -> bool:
+    """The few figures that then pass as firm would only make a misleading line."""
+    flags = _approximate(series, name)
+    return 2 * sum(flags) > len(flags)
+
+
+def _free_note(group: Group) -> str:
+    if not any(_approximate(series, "free") for series in group.series):
+        return ""
+    note = (f" Free is derived, not {'counted' if group.emulated else 'timed'}: moves in which "
+            "bullets left are set against moves in which none did.")
+    left_out = [series.label + ("" if _mostly_noise(series, "free") else " (some counts)")
+                for series in group.series if any(_approximate(series, "free"))]
+    return note + (f" Left out of free as approximate: {', '.join(left_out)}." if left_out else "")
 
 
 def _scale_costs(axes: Axes, curves: list[Curve], unit: str) -> None:
@@ -156,11 +180,11 @@ def _curves(pools: list[Series], cost: Callable[[Row], Cost | None]) -> list[Cur
     return curves
 
 
-def _cost_axes(sheet: Sheet, area: Box, most_bullets: float) -> Axes:
+def _cost_axes(sheet: Sheet, group: Group, area: Box, most_bullets: float) -> Axes:
     axes = sheet.axes(*area)
     axes.grid(axis="y")
     axes.yaxis.set_major_locator(ticker.MaxNLocator(6, steps=(1, 2, 2.5, 5, 10)))
-    bullets_axis(axes, most_bullets)
+    bullets_axis(axes, group, most_bullets)
     return axes
 
 
@@ -173,7 +197,7 @@ def _draw_costs(sheet: Sheet, axes: Axes, group: Group, curves: list[Curve],
         axes.bar(range(len(curves)), [curve.values[0] for curve in curves], 0.7,
                  color=[curve.series.look.colour for curve in curves])
         axes.set(xlim=(-0.6, len(curves) - 0.4), xticks=[],
-                 xlabel=f"at {wording.plural(group.most_bullets, 'bullet')}")
+                 xlabel=wording.at_bullets(group))
         ends = [index + 0.35 for index in range(len(curves))]
     else:
         for curve in older:
@@ -208,5 +232,5 @@ def _plot(axes: Axes, curves: list[Curve]) -> None:
 
 
 def _label_room(sheet: Sheet, curves: list[Curve]) -> float:
-    values = max(sheet.measure(wording.figure(curve.values[-1])) for curve in curves)
-    return LEADER + sheet.names_width([curve.series.label for curve in curves]) + 0.15 + values
+    return label_room(sheet, [curve.series.label for curve in curves],
+                      [wording.figure(curve.values[-1]) for curve in curves])

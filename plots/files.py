@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from .fields import InputError
 from .model import Group
 
 LONGEST_PART = 40
@@ -31,6 +32,12 @@ def stems(groups: list[Group]) -> list[str]:
 
 def _safe(text: str) -> str:
     return re.sub(r"[^a-z0-9._]+", "-", text.lower())[:LONGEST_PART].strip("-.") or "unnamed"
+
+
+def refuse_to_overwrite(inputs: list[Path], outputs: list[Path]) -> None:
+    for path in filter(Path.exists, outputs):
+        if any(map(path.samefile, inputs)):
+            raise InputError(f"{path}: is an input, and would be overwritten; choose another --out")
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -1,6 +1,5 @@
-"""Puts labels beside lines and points so that none covers another."""
+"""Puts labels in a column beside lines and points, so that none covers another."""
 
-import math
 from typing import NamedTuple
 
 from .model import Series
@@ -23,10 +22,6 @@ class Box(NamedTuple):
     top: float
     right: float
     bottom: float
-
-    def overlaps(self, other: "Box") -> bool:
-        return (self.left < other.right and other.left < self.right
-                and self.top < other.bottom and other.top < self.bottom)
 
 
 def spread(wanted: list[float], pitch: float, low: float, high: float) -> list[float]:
@@ -60,28 +55,6 @@ def label_line_ends(sheet: Sheet, anchors: list[Anchor], column: Box) -> None:
         sheet.text(column.right, y, anchor.value, ha="right", color=MUTED)
 
 
-def label_points(sheet: Sheet, anchors: list[Anchor], area: Box) -> None:
-    """Each name takes the nearest free place, with a leader if that is not beside its point."""
-    taken = [Box(anchor.x - 0.07, anchor.y - 0.07, anchor.x + 0.07, anchor.y + 0.07)
-             for anchor in anchors]
-    for anchor in sorted(anchors, key=lambda anchor: anchor.y):
-        label = sheet.fit(anchor.series.label)
-        box = _free_place(anchor, sheet.measure(label), taken, area)
-        taken.append(box)
-        middle = (box.top + box.bottom) / 2
-        sheet.text(box.left, middle, label)
-        near = min(max(anchor.x, box.left - 0.03), box.right + 0.03), middle
-        if math.dist(near, anchor[:2]) > 0.15:
-            sheet.line([(anchor.x, anchor.y), near], color=anchor.series.look.colour,
-                       linewidth=0.7, zorder=-1)
-
-
-def _free_place(anchor: Anchor, width: float, taken: list[Box], area: Box) -> Box:
-    places = [Box(left, y - PITCH / 2, left + width, y + PITCH / 2)
-              for step in sorted(range(-80, 81), key=abs)
-              for y, gap in [(anchor.y + step * PITCH / 2, 0.24 if step else 0.12)]
-              for left in (anchor.x + gap, anchor.x - gap - width)]
-    return next((box for box in places
-                 if area.left <= box.left and box.right <= area.right
-                 and area.top <= box.top and box.bottom <= area.bottom
-                 and not any(map(box.overlaps, taken))), places[0])
+def label_room(sheet: Sheet, names: list[str], values: list[str]) -> float:
+    """The width of the column that `label_line_ends` needs."""
+    return LEADER + sheet.names_width(names) + 0.15 + max(map(sheet.measure, values))

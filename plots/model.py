@@ -1,5 +1,6 @@
 """What a result file says, arranged as the charts need it: groups of series of rows."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ OPERATIONS = ("spawn", "move", "free", "hit")
 SHARES = ("spawn", "move", "hit", "display", "reserve")
 BUILT_IN_POOLS = ("parallel-arrays", "array-scan", "array-padded", "malloc-list",
                   "static-freelist", "struct-argument", "pointer-table", "dense", "tuned")
+BURSTY_BELOW = 0.9  # the mean number of live bullets over the row's count
 
 
 class Cost(NamedTuple):
@@ -14,6 +16,7 @@ class Cost(NamedTuple):
     max: float
     p99: float | None
     interval: tuple[float, float] | None  # 95%, of the mean; host only
+    approximate: bool = False
 
 
 class Timeline(NamedTuple):
@@ -36,6 +39,7 @@ class Track(NamedTuple):
 class Row(NamedTuple):
     """One pool at one bullet count. `costs` lacks the operations that never happened."""
     bullets: int
+    live: float  # the mean number moved a frame
     frame: Cost
     costs: dict[str, Cost]
     load: Cost
@@ -49,13 +53,21 @@ class Row(NamedTuple):
 
     @property
     def per_bullet(self) -> float:
-        return self.frame.mean / max(self.bullets, 1)
+        return self.for_one_bullet(self.frame.mean)
+
+    def for_one_bullet(self, frame_cost: float) -> float:
+        return frame_cost / (self.live or 1)
 
 
 class Slowdown(NamedTuple):
     text: str
     safe: int | None  # the largest measured count up to which no frame is late
     late: int | None  # the smallest count with a late frame
+
+    @property
+    def counts_frames(self) -> bool:
+        """A recording has no count to vary, so its answer is a number of late frames."""
+        return bool(re.fullmatch(r"(none|\d+) late", self.text))
 
 
 class Look(NamedTuple):
@@ -73,7 +85,7 @@ class Series:
     rows: list[Row]
     slowdown: Slowdown
     speedup: float | None = None
-    baseline: str = ""
+    is_baseline: bool = False
     tied_with_next: bool = False
     label: str = ""
     look: Look = Look()
@@ -105,9 +117,19 @@ class Machine(NamedTuple):
     refresh_hz: float | None
     cycles_per_frame: float | None
     memory_overhead: float | None
+    reserved: float  # the share of a frame kept for the rest of the game
     sprite_limit: int
     field_size: tuple[int, int]
     note: str
+
+    @property
+    def reserved_text(self) -> str:
+        return f"{self.reserved * 100:.3g}%"
+
+    @property
+    def reserve_notes(self) -> list[str]:
+        """To go wherever the machine is named, lest its figures be read as its real limit."""
+        return [f"{self.reserved_text} reserved"] if self.reserved else []
 
 
 @dataclass
@@ -129,7 +151,19 @@ class Group:
 
     @property
     def title(self) -> str:
-        return f"{self.machine.title} · {self.scenario} · {self.format}"
+        return " · ".join((self.machine.title, *self.machine.reserve_notes, self.scenario,
+                           self.format))
+
+    @property
+    def baseline(self) -> Series | None:
+        return next((series for series in self.series if series.is_baseline), None)
+
+    @property
+    def bursty(self) -> bool:
+        """Whether a count is only the peak, with far fewer bullets in most frames."""
+        return any(series.slowdown.counts_frames
+                   or series.last.live < BURSTY_BELOW * series.last.bullets
+                   for series in self.series)
 
     @property
     def most_bullets(self) -> int:

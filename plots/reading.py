@@ -96,8 +96,15 @@ def _machine(name: str, profile: Field) -> Machine:
                    refresh_hz=profile["refresh_hz"].optional(Field.amount),
                    cycles_per_frame=profile["cycles_per_frame"].optional(Field.amount),
                    memory_overhead=profile["memory_overhead"].optional(Field.amount),
+                   reserved=_reserved(profile),
                    sprite_limit=profile["sprite_limit"].optional(Field.count) or 0,
                    field_size=(width, height), note=profile["note"].text(""))
+
+
+def _reserved(profile: Field) -> float:
+    reserve, overhead, frame = (profile[name].optional(Field.amount) for name in
+                                ("reserve_cycles", "memory_overhead", "cycles_per_frame"))
+    return reserve * (overhead or 1) / frame if reserve and frame else 0
 
 
 def _series(key: Key, entries: list[Field], summary: Field | None) -> Series:
@@ -111,8 +118,14 @@ def _series(key: Key, entries: list[Field], summary: Field | None) -> Series:
                            point["safe"].optional(Field.count),
                            point["late"].optional(Field.count)),
                   speedup=summary["speedup"].optional(Field.number),
-                  baseline=summary["baseline"].text(""),
+                  is_baseline=_is_baseline(key, summary),
                   tied_with_next=bool(summary["tied_with_next"].optional(Field.flag)))
+
+
+def _is_baseline(key: Key, summary: Field) -> bool:
+    # The speed-up tells a pool's builds apart where the file does not give the baseline's flags.
+    return (summary["baseline"].text("") == key.pool and summary["speedup"].value == 1
+            and summary["baseline_cflags"].text(key.cflags) == key.cflags)
 
 
 def _slowdown_from_loads(rows: list[Row]) -> Slowdown:
@@ -127,8 +140,9 @@ def _slowdown_from_loads(rows: list[Row]) -> Slowdown:
 
 
 def _row(entry: Field) -> Row:
-    shares = entry["shares"]
-    return Row(bullets=entry["bullets"].count(), frame=_cost(entry["frame"]),
+    shares, bullets = entry["shares"], entry["bullets"].count()
+    return Row(bullets=bullets, live=entry["live"]["mean"].amount() if entry["live"] else bullets,
+               frame=_cost(entry["frame"]),
                costs={name: _cost(entry[name]) for name in OPERATIONS
                       if entry[name] and entry[name]["count"].value != 0},
                load=_cost(entry["load"]), fps=entry["fps"].amount(),
@@ -143,7 +157,7 @@ def _row(entry: Field) -> Row:
 def _cost(cost: Field) -> Cost:
     interval = (cost["low"].number(), cost["high"].number()) if cost["low"] else None
     return Cost(cost["mean"].number(), cost["max"].number(), cost["p99"].optional(Field.number),
-                interval)
+                interval, bool(cost["approximate"].optional(Field.flag)))
 
 
 def _timeline(timeline: Field) -> Timeline | None:

@@ -26,7 +26,7 @@ KIND_COLOURS = ("#ffe08a", "#88ccee", "#ff9db0", "#7fe0c0", "#d9a7ff", "#ffb070"
 
 class Runner(NamedTuple):
     label: str
-    bullets: int
+    bullets: str
     tracks: list[Track]
     finishes: list[int]  # the refresh at which each frame is done
 
@@ -58,7 +58,7 @@ def choose(groups: list[Group], pools: list[str], wanted: tuple[str | None, ...]
                           if all(_named(one[1], pool) for pool in pools)), playable[0])
     rate = group.machine.refresh_hz or max(row.fps for one in ranked for row in one.rows) or 60
     return Race(group.title, rate, group.machine.field_size,
-                [_runner(series) for series in _pair(ranked, pools, group)])
+                [_runner(group, series) for series in _pair(ranked, pools, group)])
 
 
 def _named(ranked: list[Series], name: str) -> Series | None:
@@ -78,10 +78,10 @@ def _pair(ranked: list[Series], pools: list[str], group: Group) -> list[Series]:
     return (chosen + rivals)[:2]
 
 
-def _runner(series: Series) -> Runner:
+def _runner(group: Group, series: Series) -> Runner:
     row = series.last
     loads = row.timeline.load[:TRACKED_FRAMES] if row.timeline else []
-    return Runner(series.label, row.bullets, row.tracks,
+    return Runner(series.label, wording.bullets(group, row.bullets), row.tracks,
                   list(accumulate(max(1, math.ceil(load)) for load in loads)))
 
 
@@ -132,9 +132,9 @@ def _backdrop(race: Race) -> Image.Image:
            11, DIM, room)
     for index, runner in enumerate(race.runners):
         left = _left(index)
-        _write(draw, (left, TOP - 11), runner.label, 18, TEXT, SIDE - 100)
-        draw.text((left + SIDE, TOP - 11), wording.plural(runner.bullets, "bullet"), DIM,
-                  _font(13), anchor="rs")
+        _write(draw, (left, TOP - 11), runner.label, 18, TEXT,
+               SIDE - 20 - min(round(_font(13).getlength(runner.bullets)), SIDE // 2))
+        draw.text((left + SIDE, TOP - 11), runner.bullets, DIM, _font(13), anchor="rs")
         draw.rectangle((left, TOP, left + SIDE - 1, TOP + SIDE - 1), FIELD)
         draw.rectangle((left, TOP + SIDE + 8, left + SIDE - 1, TOP + SIDE + 12), FIELD)
     return image.quantize(16, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)

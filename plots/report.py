@@ -1,6 +1,5 @@
 """report.html: the answer first, then each machine's charts and tables. It needs no other file."""
 
-import re
 from itertools import takewhile
 from pathlib import Path
 
@@ -51,18 +50,19 @@ def _answer(results: Results, stems: list[str]) -> Html:
         chosen = [(group, f"on-{stem}") for group, stem in zip(results.groups, stems)
                   if group.scenario == scenario]
         groups = [group for group, _ in chosen]
-        recorded = all(re.fullmatch(r"(none|\d+) late", series.slowdown.text)
-                       for group in groups for series in group.series)
+        recorded = all(series.slowdown.counts_frames for group in groups for series in group.series)
         lead = ("How many frames are late" if recorded
                 else "The most bullets that each pool moves without a late frame")
         parts += [tag("p", lead, ", in the scenario ", tag("b", scenario), ".", class_="lead"),
                   tag("div", *(_advice(*one) for one in chosen), class_="advice"),
                   tables.overview(groups, [anchor for _, anchor in chosen])]
     if results.groups:
+        reserved = any(group.machine.reserved for group in results.groups)
         parts.append(tag(
             "p", "A plus sign: never late, up to the largest count measured. A range: the counts "
-            "in between were not measured. ", tag("span", "Small figures: cost a bullet. ",
-                                                  class_="wide"),
+            "in between were not measured. ",
+            "Reserved: the share of each frame kept for the rest of the game. " * reserved,
+            tag("span", "Small figures: cost a bullet. ", class_="wide"),
             "Pool cycles are counted; slowdown points are ", tables.MODELLED, " (",
             tag("a", "method", href="#method"), ").", class_="note"))
     return tag("header", *parts)
@@ -78,21 +78,32 @@ def best(group: Group) -> Series:
     return next((series for series in group.series if not outlasted(series)), group.series[0])
 
 
+def _build_like(model: Series, pool: str, group: Group) -> Series | None:
+    """The pool's build with the same flags and capacity, or else the nearest and fastest."""
+    builds = sorted((series for series in group.series if series.pool == pool),
+                    key=lambda one: (one.cflags != model.cflags, one.capacity != model.capacity))
+    return builds[0] if builds else None
+
+
 def _advice(group: Group, anchor: str) -> Html:
     winner = best(group)
     rest = group.series[group.series.index(winner):]
     tied = rest[1:1 + len(list(takewhile(lambda series: series.tied_with_next, rest)))]
     point = winner.slowdown.text
     facts = [point if "late" in point else f"{point} bullets"]
-    if winner.speedup and winner.pool != winner.baseline:
-        facts.append(f"{winner.speedup:.1f}× the speed of {winner.baseline}")
+    if group.baseline:
+        alike = _build_like(winner, group.baseline.pool, group)
+        rival = alike if alike and alike is not winner else group.baseline
+        if rival is not winner and winner.speedup and rival.speedup:
+            facts.append(f"{winner.speedup / rival.speedup:.1f}× the speed of {rival.label}")
     if tied:
         facts.append(f"no clear difference from {tied[0].label}")
-    portable = next((series for series in group.series if series.pool == "dense"), None)
+    portable = _build_like(winner, "dense", group)
     if winner.pool == "tuned" and portable:
-        facts.append(f"in portable C, dense: {portable.slowdown.text}")
+        facts.append(f"in portable C, {portable.label}: {portable.slowdown.text}")
     verb = "Use " if len(group.series) > 1 else "Only "
-    return tag("a", tag("small", f"{group.machine.title} · {group.format}"),
+    setting = group.machine.title, *group.machine.reserve_notes, group.format
+    return tag("a", tag("small", " · ".join(setting)),
                tag("strong", verb, tables.pool_name(winner)),
                tag("span", *(tag("span", fact) for fact in facts), class_="facts"),
                href=f"#{anchor}")
@@ -116,6 +127,8 @@ def _method(results: Results) -> Html:
          "are exact and the same on every run. Nothing was run on real hardware."),
         ("Timed", "Nanoseconds on the host. They vary; where two 95% intervals overlap, there is "
          "no clear difference."),
+        ("Derived", "The cost of free, since no call does only that. A ~ marks a figure that is "
+         "approximate. Cost a bullet is the mean frame over the mean number of bullets moved."),
         (tables.MODELLED, "The display's cost, the reserve for the rest of the game and memory "
          "overhead come from the machine's profile. So the budget, load, frames a second and "
          "slowdown points rest on that model. Load is the share of one refresh that a frame "

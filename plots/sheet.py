@@ -132,7 +132,7 @@ class Sheet:
         return Picture(png.getvalue(), svg.getvalue(), self.description)
 
 
-def bullets_axis(axes: Axes, most: float) -> None:
+def bullets_axis(axes: Axes, group: Group, most: float) -> None:
     """Steps of a power of two, as capacities and sprite limits are."""
     most = max(most, 1)
     step = 1
@@ -140,7 +140,7 @@ def bullets_axis(axes: Axes, most: float) -> None:
         step *= 2
     axes.set_xlim(0, most)
     axes.set_xticks(range(0, int(most) + 1, step))
-    axes.set_xlabel("bullets")
+    axes.set_xlabel("bullets at the peak" if group.bursty else "bullets")
 
 
 def mark_sprite_limit(sheet: Sheet, axes: Axes, group: Group) -> None:

@@ -10,6 +10,7 @@ from .model import Group, Series
 from .sheet import INK, MUTED, RULE, SMALL_SIZE, Sheet, bullets_axis, mark_sprite_limit
 
 PITCH = 0.47
+WIDE_GAP = 1 / 14  # of the axis: steps of 16 in 256 still make a curve
 
 
 def draw(group: Group) -> Sheet:
@@ -17,7 +18,7 @@ def draw(group: Group) -> Sheet:
 
 
 def _draw_one_count(group: Group) -> Sheet:
-    sheet = Sheet(f"Frame rate at {wording.plural(group.most_bullets, 'bullet')}", group.title,
+    sheet = Sheet(f"Frame rate {wording.at_bullets(group)}", group.title,
                   Lanes.body(len(group.series), PITCH, 0),
                   "Solid: no frame is late. Pale: some are. On the right: the slowdown point, or "
                   f"a recording's late frames. {wording.load_provenance(group)}")
@@ -36,14 +37,19 @@ def _draw_one_count(group: Group) -> Sheet:
 def _draw_sweep(group: Group) -> Sheet:
     sheet = Sheet("Bullets before slowdown", f"{group.title} · frames a second against bullets",
                   Lanes.body(len(group.series), PITCH), _note(group))
-    lanes = Lanes(sheet, group.series, list(map(_remark, group.series)), PITCH,
-                  tick_room=0.45)
+    # An older curve may run anywhere in a lane, so the points are then written beside it.
+    compared = any(series.before for series in group.series)
+    remarks = [f"{sheet.fit(wording.slowdown_change(series))} · " * compared
+               + _remark(group, series) for series in group.series]
+    lanes = Lanes(sheet, group.series, remarks, PITCH, tick_room=0.45)
     full = _full_speed(group)
-    bullets_axis(lanes.axes, group.most_bullets)
+    bullets_axis(lanes.axes, group, group.most_bullets)
     for lane, series in enumerate(group.series):
         _draw_scale(lanes, lane, full)
         _draw_rate(lanes, lane, series, full)
         _mark_point(lanes, lane, series)
+        if not compared:
+            _write_point(lanes, lane, series)
     mark_sprite_limit(sheet, lanes.axes, group)
     return sheet
 
@@ -55,6 +61,8 @@ def _full_speed(group: Group) -> float:
 
 def _note(group: Group) -> str:
     note = "Solid: no frame is late. Pale: the frame rate past that point."
+    if any(len(measured_runs(rates(series, 0), group.most_bullets)) > 1 for series in group.series):
+        note += " Dotted: the rate was not measured there."
     if any("+" in series.slowdown.text for series in group.series):
         note += " A plus sign: not late at any count measured."
     if any(".." in series.slowdown.text for series in group.series):
@@ -64,10 +72,10 @@ def _note(group: Group) -> str:
     return f"{note} {wording.load_provenance(group)}"
 
 
-def _remark(series: Series) -> str:
+def _remark(group: Group, series: Series) -> str:
     if series.slowdown.late is None:
         return f"peak load {wording.percent(series.peak_load)}"
-    return f"{series.last.fps:.1f} fps at {series.last.bullets:,}"
+    return f"{series.last.fps:.1f} fps {wording.at(group, series.last.bullets)}"
 
 
 def _draw_scale(lanes: Lanes, lane: int, full: float) -> None:
@@ -78,36 +86,66 @@ def _draw_scale(lanes: Lanes, lane: int, full: float) -> None:
             lanes.sheet.text(x - 0.06, y, text, ha="right", size=SMALL_SIZE - 0.5, color=MUTED)
 
 
+def rates(series: Series, full: float) -> list[tuple[int, float]]:
+    """Frames a second from the slowdown point on. The point is known even if it has no row."""
+    safe = series.slowdown.safe
+    if safe is None:
+        return [(row.bullets, row.fps) for row in series.rows]
+    in_time = next((row.fps for row in series.rows if row.bullets <= safe), full)
+    return [(safe, in_time), *((row.bullets, row.fps) for row in series.rows if row.bullets > safe)]
+
+
+def measured_runs(points: list[tuple[int, float]], most: float) -> list[list[tuple[int, float]]]:
+    """Splits a curve where its counts are too far apart for a line to stand for the rate."""
+    runs = [points[:1]]
+    for before, after in pairwise(points):
+        if after[0] - before[0] > max(1, most * WIDE_GAP):
+            runs.append([])
+        runs[-1].append(after)
+    return runs
+
+
 def _draw_rate(lanes: Lanes, lane: int, series: Series, full: float) -> None:
-    def curve(one: Series) -> tuple[list[int], list[float]]:
-        return ([row.bullets for row in one.rows],
-                [lanes.y(lane, row.fps / full) for row in one.rows])
+    def curve(points: list[tuple[int, float]]) -> tuple[list[int], list[float]]:
+        return [count for count, _ in points], [lanes.y(lane, fps / full) for _, fps in points]
 
     axes, colour, floor = lanes.axes, series.look.colour, lanes.y(lane, 0)
-    counts, heights = curve(series)
-    axes.fill_between(counts, floor, heights, color=colour, alpha=0.22, linewidth=0)
+    points, most = rates(series, full), axes.get_xlim()[1]
     if series.slowdown.safe:
         axes.fill_between([0, series.slowdown.safe], floor, lanes.y(lane, 1), color=colour,
                           linewidth=0)
+    for counts, heights in map(curve, measured_runs(points, most)):
+        axes.fill_between(counts, floor, heights, color=colour, alpha=0.22, linewidth=0)
+        axes.plot(counts, heights, color=colour, linewidth=1.5, clip_on=False,
+                  solid_capstyle="butt")
     # Where counts are far apart, dots tell what was measured from the line that joins it.
-    gaps = [after - before > axes.get_xlim()[1] / 50 for before, after in pairwise(counts)]
+    counts, heights = curve(points)
+    gaps = [after - before > most / 50 for before, after in pairwise(counts)]
     sparse = [index for index, pair in enumerate(pairwise([True, *gaps, True]))
               if all(pair) and counts[index] > (series.slowdown.safe or -1)]
-    axes.plot(counts, heights, color=colour, linewidth=1.5, marker="o", markersize=3,
-              markevery=sparse, clip_on=False, solid_capstyle="butt")
+    axes.plot(counts, heights, color=colour, linewidth=0.8, dashes=(1, 2.5), marker="o",
+              markersize=3, markevery=sparse, clip_on=False)
     if series.before:
-        axes.plot(*curve(series.before), color=INK, linewidth=0.9, dashes=(3, 2))
+        counts, heights = curve(rates(series.before, full))
+        start = counts[0] if series.before.slowdown.safe is None else 0
+        axes.plot([start, *counts], heights[:1] + heights, color=INK, linewidth=0.9, dashes=(3, 2))
+
+
+def _point(series: Series) -> int:
+    return series.slowdown.safe if series.slowdown.safe is not None else series.slowdown.late or 0
 
 
 def _mark_point(lanes: Lanes, lane: int, series: Series) -> None:
-    sheet, point = lanes.sheet, series.slowdown
-    text = sheet.fit(wording.slowdown_change(series))
-    count = point.safe if point.safe is not None else point.late or 0
-    x, y = sheet.locate(lanes.axes, count, lanes.y(lane, 0.5))
-    fits = x - sheet.locate(lanes.axes, 0, 0)[0] > sheet.measure(text, 11.5, "bold") + 0.16
-    if point.late is not None:
-        lanes.axes.plot([count, count], [lanes.y(lane, 0), lanes.y(lane, 1.04)], color=INK,
+    if series.slowdown.late is not None:
+        lanes.axes.plot([_point(series)] * 2, [lanes.y(lane, 0), lanes.y(lane, 1.04)], color=INK,
                         linewidth=1.4, solid_capstyle="butt", clip_on=False, zorder=3)
+
+
+def _write_point(lanes: Lanes, lane: int, series: Series) -> None:
+    sheet, point = lanes.sheet, series.slowdown
+    text = sheet.fit(point.text)
+    x, y = sheet.locate(lanes.axes, _point(series), lanes.y(lane, 0.5))
+    fits = x - sheet.locate(lanes.axes, 0, 0)[0] > sheet.measure(text, 11.5, "bold") + 0.16
     on_bar = fits and point.safe is not None
     ground = series.look.colour if on_bar else "white"
     if not fits:

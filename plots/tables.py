@@ -25,8 +25,11 @@ def overview(groups: list[Group], anchors: list[str]) -> Html:
     rows = [[pool_name(pool), *(_overview_cell(group, pool.label) for group in groups)]
             for pool in sorted(pools.values(),
                                key=lambda one: (teaching_order(one.pool), one.label))]
-    return table(["Pool", *(_heading(tag("a", group.machine.name, href=f"#{anchor}"), group.format)
-                            for group, anchor in zip(groups, anchors))], rows, "overview")
+    headings = (join((tag("a", group.machine.name, href=f"#{anchor}"),
+                      *(tag("small", note) for note in (group.format,
+                                                        *group.machine.reserve_notes))))
+                for group, anchor in zip(groups, anchors))
+    return table(["Pool", *headings], rows, "overview")
 
 
 def _overview_cell(group: Group, label: str) -> str:
@@ -41,12 +44,13 @@ def _overview_cell(group: Group, label: str) -> str:
 
 def ranking(group: Group) -> Html:
     unit = group.unit
-    baseline = next((series.baseline for series in group.series if series.baseline), "")
+    baseline = group.baseline.label if group.baseline else "the baseline"
     columns: list[tuple[str, Callable[[Series], str]]] = [
         ("Pool", pool_name),
         (_heading("Slowdown point", MODELLED), lambda one: one.slowdown.text),
         (_heading("Peak load", MODELLED), lambda one: wording.percent(one.peak_load)),
-        (_heading("Measured at", "bullets"), lambda one: figure(one.last.bullets)),
+        (_heading("Up to" if group.bursty else "Measured at", "bullets"),
+         lambda one: figure(one.last.bullets)),
         (_heading("A bullet", unit), _per_bullet),
         (_heading("Speed-up", f"over {baseline}"),
          lambda one: f"{one.speedup:.2f}×" if one.speedup else MISSING),
@@ -60,7 +64,7 @@ def _per_bullet(series: Series) -> str:
     row = series.last
     notes = []
     if row.frame.interval:
-        notes.append(" to ".join(figure(end / max(row.bullets, 1)) for end in row.frame.interval))
+        notes.append(" to ".join(figure(row.for_one_bullet(end)) for end in row.frame.interval))
     if series.tied_with_next:
         notes.append("no clear difference from the next")
     return join((figure(row.per_bullet), *(tag("small", note) for note in notes)))
@@ -68,11 +72,12 @@ def _per_bullet(series: Series) -> str:
 
 def operations(group: Group) -> Html:
     def mean_of(name: str) -> Callable[[Series], str]:
-        return lambda one: figure(one.last.costs[name].mean if name in one.last.costs else None)
+        return lambda one: wording.mean(one.last.costs.get(name))
 
     return _series_table(group, [
         ("Pool", pool_name),
-        *((_heading(name.capitalize(), "mean"), mean_of(name)) for name in OPERATIONS),
+        *((_heading(name.capitalize(), "derived" if name == "free" else "mean"), mean_of(name))
+          for name in OPERATIONS),
         (_heading("Frame", "mean"), lambda one: figure(one.last.frame.mean)),
         (_heading("Frame", "p99"), lambda one: figure(one.last.frame.p99)),
         (_heading("Frame", "worst"), lambda one: figure(one.last.frame.max)),
@@ -100,8 +105,15 @@ def changes(results: Results, older: Results) -> Html:
             for series in group.series if id(series) not in kept)
     headings = ["Pool", "Cost", _heading("Slowdown point", MODELLED),
                 _heading("Before", "a bullet"), _heading("After", "a bullet"), "Bullets"]
-    return join(join((tag("h3", " · ".join(key)), table(headings, cells)))
-                for key, cells in rows.items())
+    return join(join((tag("h3", " · ".join((*key, *_reserves(key[0], older, results)))),
+                      table(headings, cells))) for key, cells in rows.items())
+
+
+def _reserves(name: str, *files: Results) -> list[str]:
+    """A changed reserve moves the slowdown points although no pool changed."""
+    used = [group.machine for file in files for group in file.groups if group.machine.name == name]
+    shares = " → ".join(dict.fromkeys(machine.reserved_text for machine in used))
+    return [f"{shares} reserved"] if any(machine.reserved for machine in used) else []
 
 
 def _change_cells(series: Series, unit: str) -> list[str]:
@@ -134,9 +146,11 @@ def machines(results: Results) -> Html:
         group.machine.title,
         f"{group.machine.refresh_hz:.2f} Hz" if group.machine.refresh_hz else MISSING,
         f"{figure(group.machine.cycles_per_frame)} {group.unit}",
+        "".join(group.machine.reserve_notes) or "none",
         figure(group.machine.sprite_limit or None), group.machine.note]
         for group in results.groups}
-    return table(["Machine", "Refresh", "A frame", "Sprites", "Model"], rows.values(), "prose")
+    return table(["Machine", "Refresh", "A frame", "Reserve", "Sprites", "Model"], rows.values(),
+                 "prose")
 
 
 def context(results: Results) -> Html:

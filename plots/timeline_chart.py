@@ -21,7 +21,7 @@ def draw(group: Group) -> Sheet | None:
     sheet = Sheet("Frame by frame", f"{group.title} · {what}", Lanes.body(len(shown), PITCH, 0),
                   _note(group, [timeline for _, _, timeline in shown]))
     lanes = Lanes(sheet, [series for series, _, _ in shown],
-                  [_remark(bullets, timeline) for _, bullets, timeline in shown], PITCH,
+                  [_remark(group, bullets, timeline) for _, bullets, timeline in shown], PITCH,
                   tick_room=0.5, headroom=0)
     lanes.axes.set_xlim(min(timeline.first_frame for _, _, timeline in shown),
                         max(timeline.first_frame + len(timeline.load) for _, _, timeline in shown))
@@ -48,9 +48,9 @@ def _note(group: Group, timelines: list[Timeline]) -> str:
     return f"{note} {wording.load_provenance(group)}"
 
 
-def _remark(bullets: int, timeline: Timeline) -> str:
+def _remark(group: Group, bullets: int, timeline: Timeline) -> str:
     late = sum(load > 1 for load in timeline.load)
-    return f"{wording.plural(bullets, 'bullet')}: {f'{late:,}' if late else 'none'} late"
+    return f"{wording.bullets(group, bullets)}: {f'{late:,}' if late else 'none'} late"
 
 
 def peaks(values: list[float]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:

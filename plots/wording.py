@@ -2,7 +2,7 @@
 
 import math
 
-from .model import Group, Row, Series
+from .model import Cost, Group, Row, Series
 
 MISSING = "–"
 
@@ -16,7 +16,13 @@ def figure(value: float | None) -> str:
     return f"{value:.{2 - math.floor(math.log10(abs(value)))}f}"
 
 
+def mean(cost: Cost | None) -> str:
+    return MISSING if cost is None else "~" * cost.approximate + figure(cost.mean)
+
+
 def percent(fraction: float) -> str:
+    if 0 < fraction < 0.001:
+        return "<0.1%"
     # A frame that is late, or in time, by a hair must not read as "100%".
     if 0.999 < fraction < 1.005 and fraction != 1:
         return f"{max(fraction * 100, 100.1) if fraction > 1 else 99.9:.1f}%"
@@ -25,6 +31,18 @@ def percent(fraction: float) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def bullets(group: Group, count: int) -> str:
+    return "up to " * group.bursty + plural(count, "bullet")
+
+
+def at(group: Group, count: int) -> str:
+    return f"{'with up to' if group.bursty else 'at'} {count:,}"
+
+
+def at_bullets(group: Group) -> str:
+    return f"{'with' if group.bursty else 'at'} {bullets(group, group.most_bullets)}"
 
 
 def change(before: Row, after: Row) -> str:

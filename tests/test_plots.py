@@ -139,7 +139,7 @@ def test_two_files_show_before_and_after(tmp_path):
     out = output(tmp_path, result_file({"mine": 800, "gone": 500}, cflags="-O0"),
                  result_file({"mine": 400, "new": 500}))
     assert "50.0% less" in chart_text(out / "x68000-change.svg")
-    assert "128..191 → 256+" in chart_text(out / "x68000-slowdown.svg")
+    assert "128..191 → 256+ · peak load" in " ".join(chart_text(out / "x68000-slowdown.svg"))
     for words in ("-O0 → -O2", "only in the older file", "only in the newer file"):
         assert words in report_text(out)
 
@@ -156,6 +156,69 @@ def test_a_file_of_failures_still_gets_a_report(tmp_path):
     out = output(tmp_path, {"schema": 1, "results": [], "failures": [
         {"machine": "msx", "pool": "mine", "reason": "hung in pool_move"}]})
     assert "mine msx hung in pool_move" in report_text(out)
+
+
+@pytest.mark.parametrize("stated", [{"baseline_cflags": "-O0"}, {}])
+def test_the_baseline_is_named_in_full_and_the_answer_compares_like_flags(tmp_path, stated):
+    file = merged(result_file({"dense": 100, "array-scan": 400}, (80,)),
+                  result_file({"array-scan": 1600}, (80,), cflags="-O0"))
+    file["summary"] = [row | stated | {"baseline": "array-scan", "speedup": speedup,
+                                       "slowdown": {"text": "80+", "safe": 80}}
+                       for row, speedup in zip(file["results"], (16, 4, 1))]
+    text = report_text(output(tmp_path, file))
+    assert "Use dense 80+ bullets 4.0× the speed of array-scan -O2" in text
+    assert "Speed-up over array-scan -O0" in text and "16.00×" in text
+
+
+def test_a_bursty_count_is_a_peak_and_cost_is_for_a_live_bullet(tmp_path):
+    file = result_file({"a": 100}, (24,))
+    file["results"][0]["live"] = {"mean": 5, "max": 24}
+    out = output(tmp_path, file)
+    assert "a 24+ 485 cycles" in report_text(out)  # a mean frame of 2,425 cycles
+    for chart in ("slowdown", "frame-cost", "operations", "shares", "timeline"):
+        text = " ".join(chart_text(out / f"x68000-{chart}.svg"))
+        assert "up to 24 bullets" in text and "at 24" not in text, chart
+
+
+def test_an_approximate_free_is_marked_in_the_table_and_not_drawn(tmp_path):
+    file = result_file({"noisy": 100, "firm": 300})
+    for row in file["results"][1:6]:
+        row["free"]["approximate"] = True
+    out = output(tmp_path, file)
+    chart = chart_text(out / "x68000-operations.svg")
+    assert (chart.count("noisy"), chart.count("firm")) == (2, 3)
+    assert "Free is derived, not counted" in " ".join(chart)
+    assert "as approximate: noisy, firm (some counts)." in " ".join(chart)
+    assert re.findall(r"~\d+", report_text(out)) == ["~25"]
+
+
+def test_a_reserve_is_stated_wherever_the_machine_is(tmp_path):
+    file = result_file(POOLS)
+    machines = file["context"]["machines"]
+    machines["x68000"] = machines["x68000"] | {"reserve_cycles": 0.4 * 180317 / 1.03}
+    out = output(tmp_path, result_file(POOLS), file)
+    text = report_text(out)
+    assert "40% reserved" in text[:text.index("Use dense")]
+    assert "0% → 40% reserved" in text and "180,317 cycles 40% reserved" in text
+    assert ["40% reserved" in " ".join(chart_text(chart))
+            for chart in out.glob("*.svg")] == [True] * 7
+
+
+def test_an_input_is_never_overwritten(tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "1.json").symlink_to("out/report.html")
+    done = plot(tmp_path, with_row(), with_row())
+    assert done.returncode == 2 and "out/report.html: is an input" in done.stderr
+    assert [path.read_text()[:9] for path in (tmp_path / "out").iterdir()] == ['{"schema"']
+
+
+def test_help_is_laid_out_as_the_man_page_needs(tmp_path):
+    lines = plot(tmp_path, options=["--help"]).stdout.splitlines()
+    assert [line for line in lines if line.endswith(":")] == [
+        "Usage:", "Help Options:", "Application Options:", "Example:"]
+    assert [line.split()[0] for line in lines if line.startswith("  --")] == [
+        "--out=DIR", "--replay", "--pool=NAME", "--machine=NAME", "--scenario=NAME",
+        "--format=NAME"]
 
 
 def with_row(**changes):
@@ -176,6 +239,8 @@ def with_row(**changes):
     ([with_row(bullets=-1)], [], "results[1].bullets must be 0 or more"),
     ([with_row(timeline={"cost": [1], "load": ["x"]})], [], "timeline.load[0] must be a number"),
     ([with_row()], ["--out", "0.json"], "0.json: not a folder"),
+    ([with_row()], ["--out", ""], "--out: the name is empty"),
+    ([with_row(live={"max": 3})], [], "results[1].live.mean is missing"),
     ([with_row()], ["--pool", "dense"], "add --replay"),
     ([with_row()], ["--replay", "--pool", "dens"], "there is: dense, array-scan"),
     ([with_row()], ["--replay", "--machine", "msx"], "no machine msx to replay; there is: x68000"),

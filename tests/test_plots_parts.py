@@ -15,6 +15,7 @@ from plots import files, labels, rendering, replay, report, sheet, wording  # no
 from plots.identity import identify  # noqa: E402
 from plots.model import BUILT_IN_POOLS, Slowdown  # noqa: E402
 from plots.reading import read_results  # noqa: E402
+from plots.slowdown_chart import measured_runs, rates  # noqa: E402
 from plots.timeline_chart import MOST_STEPS, peaks  # noqa: E402
 
 ONE = {"dense": 231}
@@ -83,6 +84,29 @@ def test_no_text_overlaps_or_leaves_the_sheet_when_curves_coincide(groups_of, ma
                 if one.overlaps(other)] == [], name
 
 
+def test_the_frame_rate_is_full_at_a_slowdown_point_that_has_no_row(groups_of):
+    series = groups_of(result_file({"a": 629}, (80, 256)))[0].series[0]
+    series.slowdown = Slowdown("210", 210, 211)
+    assert rates(series, 55.458) == [(210, 55.458), (256, 27.729)]
+
+
+def test_no_rate_is_drawn_across_a_wide_gap():
+    assert measured_runs([(160, 55), (161, 54), (176, 28), (256, 28)], 256) == [
+        [(160, 55), (161, 54), (176, 28)], [(256, 28)]]
+
+
+@pytest.mark.parametrize("chart", ["memory", "slowdown"])
+def test_no_name_stands_among_the_points_or_the_older_curves(groups_of, chart):
+    group = groups_of(*(result_file({"mine": cost, "dense": cost + 5}, cflags=f"-O{level}")
+                        for level, cost in enumerate((900, 610, 600, 600))))[0]
+    group.series[0].before = group.series[-1]
+    sheet.set_style()
+    figure = rendering.CHARTS[chart](group).figure
+    renderer = figure.canvas.get_renderer()
+    assert [text.get_text() for text in figure.texts
+            if text.get_window_extent(renderer).overlaps(figure.axes[0].bbox)] == []
+
+
 def test_a_long_timeline_keeps_its_one_spike():
     loads = [0.5] * 300_001
     loads[123_457] = 1.2
@@ -110,5 +134,5 @@ def test_a_replay_is_cut_to_its_size_limit(groups_of, monkeypatch):
 def test_figures_as_text():
     assert list(map(wording.figure, (180317.4, 43.82, 0.01234, 0, None))) == [
         "180,317", "43.8", "0.0123", "0", "–"]
-    assert list(map(wording.percent, (0.99996, 1, 1.00002, 1.2))) == [
-        "99.9%", "100%", "100.1%", "120%"]
+    assert list(map(wording.percent, (0.000002, 0.99996, 1, 1.00002, 1.2))) == [
+        "<0.1%", "99.9%", "100%", "100.1%", "120%"]
