@@ -229,6 +229,10 @@ def test_callgrind_annotate_reads_the_profile(bench, machine):
 
 
 def test_the_host_is_sampled_by_gprof(bench):
+    # A static image has so many names that GLib outgrows, and by design abandons, the table of
+    # interned strings that it made as it loaded. Only allocations made at load time are excused.
+    excused = bench.write("leaks.supp", "leak:_dl_init\n")
+    bench.environment["LSAN_OPTIONS"] = f"suppressions={excused}:fast_unwind_on_malloc=0"
     text = bench("profile", "--machine", "host", "--bullets", 8, "--seconds", 0.2, "--gmon", "gmon",
                  "--elf", "elf").stdout
     assert "Flat profile:" in text and "Call graph" in text
