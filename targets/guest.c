@@ -157,6 +157,7 @@ bool guest_call(Guest *guest, uint32_t entry, CallResult *result, GError **error
         result->breach = fault.cause;
         return true;
     }
+    guest->fault = fault;
     g_autofree char *cause = describe_cause(guest, &fault);
     if (fault.kind == FAULT_CONVENTION)
         return fail_as(error, ERROR_WRONG_CODE, "%s", cause);

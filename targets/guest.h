@@ -100,6 +100,7 @@ struct Guest {
     Observer observer;
     const Inputs *inputs;    /* of each call; NULL for none */
     bool tolerates_breaches; /* of the calling convention */
+    Fault fault;             /* what ended the last call that failed */
 };
 
 /* Loads the image and runs its start-up code. */

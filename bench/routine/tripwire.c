@@ -78,12 +78,12 @@ static bool fail_undefined(const Tripwire *wire, guint index, uint32_t pc, GErro
 }
 
 /* The name in whose memory the fault lies, or -1. */
-static int name_at_fault(const Tripwire *wire, const GError *fault)
+static int name_at_fault(const Tripwire *wire, const Fault *fault)
 {
     const Undefined *undefined = wire->undefined;
-    g_autoptr(GPtrArray) found =
-        names_in_text(fault->message, "\\A(?:read of |write to |[^,(]* \\()0x(\\w+)");
-    uint64_t address = found->len > 0 ? g_ascii_strtoull(found->pdata[0], NULL, 16) : 0;
+    bool is_access =
+        fault->kind == FAULT_READ || fault->kind == FAULT_WRITE || fault->kind == FAULT_ODD_ACCESS;
+    uint64_t address = is_access ? fault->address : 0;
     if (address < undefined->start)
         return -1;
     guint count = undefined->names->len;
@@ -137,7 +137,7 @@ bool call_with_tripwire(Guest *guest, const Undefined *undefined, uint32_t entry
         return false;
     if (returned)
         return true;
-    int index = name_at_fault(&wire, fault);
+    int index = name_at_fault(&wire, &guest->fault);
     if (index >= 0)
         return fail_undefined(&wire, index, wire.last, error);
     g_propagate_error(error, g_steal_pointer(&fault));
