@@ -32,11 +32,13 @@ static bool is_worth_trying(const Options *options, const PoolFile *file, const 
         if (((const Scenario *)options->scenarios->pdata[i])->wide_path != NULL)
             return false;
     }
+    bool is_extra_format = any_format && shift != machine->target->fixed_shift;
+    bool is_extra_machine = any_machine && machine != options->machines->pdata[0];
     if (file == NULL)
-        return !any_format || shift == machine->target->fixed_shift;
-    return !is_assembly(file->path) ||
-           (!(any_format && file->formats == NULL && shift != machine->target->fixed_shift) &&
-            !(any_machine && file->cpus == NULL && machine != options->machines->pdata[0]));
+        return !is_extra_format;
+    bool is_a_guess =
+        (is_extra_format && file->formats == NULL) || (is_extra_machine && file->cpus == NULL);
+    return !is_assembly(file->path) || !is_a_guess;
 }
 
 static void add_pairing(Plan *plan, const Options *options, PoolBuild build, const Pool *pool)

@@ -64,9 +64,6 @@ static ExitCode verify_player(const Options *options, GError **error)
                           "and --every-pair");
         return EXIT_BAD_INPUT;
     }
-    /* The last default machine differs only in its field, which the player does not use. */
-    if (!(options->given & OPTION_MACHINE))
-        g_ptr_array_remove_index(options->machines, options->machines->len - 1);
     guint wrong;
     if (!prove_player(options, (const char *const *)player_files,
                       every_pair ? SWEEP_EACH_PAIR : SWEEP_EACH_DIRECTION, &wrong, error))

@@ -36,9 +36,7 @@ static bool link_for_basic(Image *image, const GArray *speeds, const char *folde
     arguments_add(link, "-b", NULL);
     arguments_printf(link, "_CODE=%d", CODE);
     arguments_add(link, "image.ihx", "player.rel", "usr.rel", NULL);
-    const char *const to_binary[] = {"makebin", "-s", "65536", "image.ihx", "image.bin", NULL};
-    return sdcc_run(folder, arguments_vector(link), NULL, error) &&
-           sdcc_run(folder, to_binary, NULL, error);
+    return sdcc_link(folder, arguments_vector(link), error);
 }
 
 static GString *binary_of(Range range, const char *memory)

@@ -7,8 +7,9 @@
 #include "targets/host/program.h"
 #include "targets/support/paths.h"
 #include "targets/target.h"
+#include "targets/z80/msx_bios.h"
 
-enum { GTSTCK = 0x00D5, Z80_JUMP = 0xC3, CYCLE_LIMIT = 100000 };
+enum { Z80_JUMP = 0xC3, CYCLE_LIMIT = 100000 };
 
 typedef struct {
     uint64_t x, y, speed;

@@ -108,6 +108,17 @@ static bool add_versions(GPtrArray *versions, const char *path, const Machine *m
     return true;
 }
 
+/* The player uses nothing of a machine but its CPU, so one default machine with each will do. */
+static bool repeats_a_default_cpu(const Options *options, guint index)
+{
+    const Machine *const *machines = (const Machine *const *)options->machines->pdata;
+    for (guint i = 0; i < index && !(options->given & OPTION_MACHINE); i++) {
+        if (machines[i]->target == machines[index]->target)
+            return true;
+    }
+    return false;
+}
+
 GPtrArray *player_versions(const Options *options, const char *const *paths, GError **error)
 {
     const char *const built_in[] = {data_path(PLAYER_FOLDER "/fast.z80.s"),
@@ -116,6 +127,8 @@ GPtrArray *player_versions(const Options *options, const char *const *paths, GEr
     g_autoptr(GPtrArray) versions =
         g_ptr_array_new_with_free_func((GDestroyNotify)player_version_free);
     for (guint i = 0; i < options->machines->len; i++) {
+        if (repeats_a_default_cpu(options, i))
+            continue;
         for (const char *const *path = paths != NULL ? paths : built_in; *path != NULL; path++) {
             if (!add_versions(versions, *path, options->machines->pdata[i], options->cflags, error))
                 return NULL;

@@ -1,8 +1,9 @@
 #include "targets/rom/rom.h"
 
 #include "targets/support/paths.h"
+#include "targets/z80/msx_bios.h"
 
-enum { PAGE_BYTES = 256, SMALLEST_FILE = 128 << 10, UNITS_MAX = 12, GTSTCK = 0xD5 };
+enum { PAGE_BYTES = 256, SMALLEST_FILE = 128 << 10, UNITS_MAX = 12 };
 
 static uint32_t size_of(Range range)
 {

@@ -36,6 +36,12 @@ bool sdcc_run(const char *folder, const char *const *argv, char **output, GError
     return process_run(&process, output, error);
 }
 
+bool sdcc_link(const char *folder, const char *const *argv, GError **error)
+{
+    const char *const to_binary[] = {"makebin", "-s", "65536", "image.ihx", "image.bin", NULL};
+    return sdcc_run(folder, argv, NULL, error) && sdcc_run(folder, to_binary, NULL, error);
+}
+
 typedef struct {
     const Compilation *compilation;
     char *folder;

@@ -15,6 +15,9 @@ const char *sdcc_module_name(const char *source);
 /* Runs one of SDCC's programs in a folder. */
 bool sdcc_run(const char *folder, const char *const *argv, char **output, GError **error);
 
+/* Runs a link that writes image.ihx, and lays that out as the 64 KB of image.bin. */
+bool sdcc_link(const char *folder, const char *const *argv, GError **error);
+
 bool rel_weigh(Object *object, GError **error);
 
 /* Adds the symbols and lines of the linker's .noi file. */

@@ -65,14 +65,12 @@ static bool link_image(const Image *image, const char *folder, GError **error)
     g_autofree char *after = g_strdup_printf(
         ".area _GSFINAL\n___rom_end::\n.area _HEAP\n___sdcc_heap::\n___sdcc_heap_end == %d\n",
         RAM_END - image->machine->stack_bytes - GUARD_BYTES);
-    const char *const to_binary[] = {"makebin", "-s", "65536", "image.ihx", "image.bin", NULL};
     return add_object(image, image->objects->len - 1, folder, arguments, error) &&
            add_objects(image, true, folder, arguments, error) &&
            assemble_marker(folder, "between", between, arguments, error) &&
            add_objects(image, false, folder, arguments, error) &&
            assemble_marker(folder, "after", after, arguments, error) &&
-           sdcc_run(folder, arguments_vector(arguments), NULL, error) &&
-           sdcc_run(folder, to_binary, NULL, error);
+           sdcc_link(folder, arguments_vector(arguments), error);
 }
 
 static bool load(Image *image, GError **error)
