@@ -6,7 +6,6 @@
 
 enum {
     SPAN = 4, /* games move their bullets by turns, so frames are taken this many at a time */
-    LAG = 12, /* frames this far apart have the same turn, be it of 2, 3, 4 or 6 */
     LAGS = 5,
     SLOPES_MIN = 8,
     COUNTS_MIN = 4, /* fewer different counts may be as many different scenes */
@@ -30,16 +29,25 @@ static const GameFrame *frame_at(const GArray *frames, guint i)
     return &g_array_index(frames, GameFrame, i);
 }
 
+int slowest_late_pace(const GArray *frames)
+{
+    int pace = 0;
+    for (guint i = 0; i < frames->len; i++)
+        pace = MAX(pace, frame_at(frames, i)->is_late ? frame_at(frames, i)->pace : 0);
+    return pace > 0 ? pace : PACE_MAX;
+}
+
 /* Spans with no bullet are left out, since menus and cut scenes are among them. */
 static GArray *spans_of(const GArray *frames, bool keeps_empty)
 {
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    int slowest = slowest_late_pace(frames);
     for (guint i = SPAN - 1; i < frames->len; i++) {
         Span span = {i, .budget = (double)frame_at(frames, i)->budget};
-        bool is_empty = false;
+        bool is_wanted = true;
         for (const GameFrame *one = frame_at(frames, i + 1 - SPAN); one <= frame_at(frames, i);
              one++) {
-            is_empty |= one->live <= 0;
+            is_wanted &= (one->live > 0 || keeps_empty) && one->pace <= slowest;
             span.live = MAX(span.live, one->live);
             span.mean_live += (double)one->live / SPAN;
             span.mean += (double)one->busy / SPAN;
@@ -47,7 +55,7 @@ static GArray *spans_of(const GArray *frames, bool keeps_empty)
             span.peak = fmax(span.peak, (double)one->busy);
             span.is_late |= one->is_late;
         }
-        if (!is_empty || keeps_empty)
+        if (is_wanted)
             g_array_append_val(spans, span);
     }
     return spans;
@@ -62,7 +70,7 @@ static bool find_slope(const GArray *spans, bool of_peaks, Estimate *slope)
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     const Span *all = (const Span *)spans->data;
     for (guint i = 0; i < spans->len; i += SPAN) {
-        for (guint j = i + LAG; j < spans->len && j <= i + LAG * LAGS; j += LAG) {
+        for (guint j = i + TURNS; j < spans->len && j <= i + TURNS * LAGS; j += TURNS) {
             const Span *from = &all[i], *to = &all[j];
             double more =
                 of_peaks ? to->peak_live - from->peak_live : to->mean_live - from->mean_live;
@@ -148,7 +156,7 @@ static bool is_explained(const GameFrame *frame, double slope, double share, Sum
         return false;
     double live = (to.live - from.live) / count, peak = (to.peak - from.peak) / count;
     double added = slope * (frame->live - live);
-    return added > 0 &&
+    return added > 0 && peak < (double)frame->budget &&
            added >= fmin(share * ((double)frame->busy - peak), (double)frame->budget - peak);
 }
 
@@ -279,7 +287,7 @@ Bullets bullets_of(const GArray *frames, bool has_load)
     g_autoptr(GArray) spans = spans_of(frames, false);
     g_autofree Sum *sums = on_time_sums(spans);
     if (has_load || never_waits)
-        fit_line(spans, sums[spans->len].count < LAG, &bullets);
+        fit_line(spans, sums[spans->len].count < TURNS, &bullets);
     Estimate slope;
     bool has_slope = has_load && find_slope(spans, true, &slope);
     if (count_late(frames, -1) > 0)
@@ -293,12 +301,17 @@ Bullets bullets_of(const GArray *frames, bool has_load)
 
 void bullets_settle(Bullets *bullets, const GArray *frames, double with_count, double beyond_count)
 {
-    if (bullets->cause != CAUSE_IN_DOUBT)
-        return;
     guint crowded = count_late(frames, bullets->mostly_late);
-    if (beyond_count > 0.5)
-        bullets->cause = CAUSE_OTHER;
-    else if (with_count >= EXPLAINED_SHARE && bullets->mostly_late > 0 &&
-             crowded > count_late(frames, -1) / 2)
+    Cause traced = beyond_count > 0.5              ? CAUSE_OTHER
+                   : with_count >= EXPLAINED_SHARE ? CAUSE_BULLETS
+                                                   : bullets->cause;
+    if (cause_is_settled(bullets->cause) && traced != bullets->cause) {
+        bullets->cause = CAUSE_DISPUTED;
+        bullets->point = (Slowdown){-1, -1};
+    } else if (bullets->cause == CAUSE_IN_DOUBT && traced != CAUSE_BULLETS) {
+        bullets->cause = traced;
+    } else if (bullets->cause == CAUSE_IN_DOUBT && bullets->mostly_late > 0 &&
+               crowded > count_late(frames, -1) / 2) {
         blame_bullets(bullets, frames, bullets->mostly_late, crowded);
+    }
 }

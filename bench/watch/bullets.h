@@ -5,6 +5,8 @@
 #include "bench/measure/slowdown.h"
 #include "bench/watch/verdict.h"
 
+enum { TURNS = 12 }; /* frames this far apart have the same turn, be it of 2, 3, 4 or 6 */
+
 typedef enum {
     CAUSE_NONE, /* no frame was late */
     CAUSE_BULLETS,
@@ -15,7 +17,13 @@ typedef enum {
     CAUSE_STEADY_COUNT,
     CAUSE_ALWAYS_LATE,
     CAUSE_IN_DOUBT, /* late frames had more bullets, but may have had more of something else */
+    CAUSE_DISPUTED, /* the line of load against bullets says one thing, and the functions another */
 } Cause;
+
+static inline bool cause_is_settled(Cause cause)
+{
+    return cause == CAUSE_BULLETS || cause == CAUSE_OTHER;
+}
 
 typedef struct {
     int fewest, most; /* live */
@@ -35,8 +43,12 @@ typedef struct {
 /* `frames` is of GameFrame. */
 Bullets bullets_of(const GArray *frames, bool has_load);
 
-/* Settles CAUSE_IN_DOUBT, if it can, by the shares of the late frames' extra cycles that were in
- * functions which grew as the count did, and in functions which grew too much for that. */
+/* The greatest pace of any late frame. A frame with a greater one, such as a pause, was on time
+ * only since it had longer, so it is no example of keeping up. */
+int slowest_late_pace(const GArray *frames);
+
+/* Tests the cause against the shares of the late frames' extra cycles that were in functions which
+ * grew as the count did, and in functions which grew too much for that. */
 void bullets_settle(Bullets *bullets, const GArray *frames, double with_count, double beyond_count);
 
 #endif

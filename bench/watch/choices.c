@@ -14,6 +14,7 @@ static int by_load(gconstpointer a, gconstpointer b)
 typedef struct {
     bool is_late;
     int fewest, most;
+    bool is_in_turn; /* with a late frame nearby, in a game that moves its bullets by turns */
 } Kind;
 
 static bool is_of(const GameFrame *frame, Kind kind)
@@ -36,17 +37,20 @@ static GPtrArray *frames_beside(const GArray *frames, Kind late, Kind ordinary)
 {
     GPtrArray *found = g_ptr_array_new();
     g_autofree bool *is_found = g_new0(bool, frames->len);
+    int slowest = slowest_late_pace(frames);
     for (int backwards = 0; backwards < 2; backwards++) {
         const GameFrame *last = NULL;
-        for (guint step = 0, left = 0; step < frames->len; step++) {
+        for (guint step = 0, left = 0, turns = 0; step < frames->len; step++) {
             guint i = backwards ? frames->len - 1 - step : step;
             GameFrame *frame = &g_array_index(frames, GameFrame, i);
             if (last != NULL && last->end != frame->start && frame->end != last->start)
                 left = 0;
             last = frame;
             if (is_of(frame, late)) {
+                turns = (left > 0 ? turns : 0) | 1U << i % TURNS;
                 left = NEAR;
-            } else if (left > 0 && is_of(frame, ordinary)) {
+            } else if (left > 0 && is_of(frame, ordinary) && frame->pace <= slowest &&
+                       (!ordinary.is_in_turn || (turns >> i % TURNS & 1))) {
                 left--;
                 if (!is_found[i])
                     g_ptr_array_add(found, frame);
@@ -68,10 +72,11 @@ static GPtrArray *ordinary_frames(const GArray *frames, Cause cause, Kind kind,
         live += ((const GameFrame *)late->pdata[i])->live / (double)late->len;
         empty += ((const GameFrame *)late->pdata[i])->live <= 0;
     }
-    const Kind kinds[] = {
-        {false, 1, cause == CAUSE_BULLETS || cause == CAUSE_IN_DOUBT ? (int)(live * 3 / 4) : 0},
-        {false, 2 * empty > late->len ? -1 : 1, G_MAXINT},
-        {false, -1, G_MAXINT}};
+    bool are_suspected = cause == CAUSE_BULLETS || cause == CAUSE_IN_DOUBT;
+    const Kind kinds[] = {{false, 1, are_suspected ? (int)(live * 3 / 4) : 0, true},
+                          {false, 1, are_suspected ? G_MAXINT : 0, true},
+                          {false, 2 * empty > late->len ? -1 : 1, .most = G_MAXINT},
+                          {false, -1, .most = G_MAXINT}};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         g_autoptr(GPtrArray) found = late->len == 0 ? frames_of_kind(frames, kinds[i])
                                                     : frames_beside(frames, kind, kinds[i]);
@@ -83,7 +88,7 @@ static GPtrArray *ordinary_frames(const GArray *frames, Cause cause, Kind kind,
         if (found->len > 0)
             return g_ptr_array_remove_range(g_steal_pointer(&found), 0, light);
     }
-    return frames_of_kind(frames, (Kind){false, -1, G_MAXINT});
+    return frames_of_kind(frames, (Kind){false, -1, .most = G_MAXINT});
 }
 
 /* One from the middle of each equal slice of the frames by load, so that they average as all do. */
@@ -106,7 +111,7 @@ guint8 *choose_frames(const GArray *frames, const Bullets *bullets, int wanted)
 {
     const GameFrame *first = (const GameFrame *)frames->data;
     guint8 *chosen = g_new0(guint8, frames->len);
-    Kind kind = {true, bullets->cause == CAUSE_BULLETS ? bullets->point.late : -1, G_MAXINT};
+    Kind kind = {true, bullets->cause == CAUSE_BULLETS ? bullets->point.late : -1, .most = G_MAXINT};
     g_autoptr(GPtrArray) late = frames_of_kind(frames, kind);
     g_autoptr(GPtrArray) ordinary = ordinary_frames(frames, bullets->cause, kind, late);
     choose_evenly(late, wanted, 1U << GROUP_LATE | 1U << GROUP_CALLGRIND, first, chosen);

@@ -139,7 +139,7 @@ static json_t *cause_json(const Watch *watch)
         return json_null();
     return json_pack("{ss so sb}", "kind", cause == CAUSE_BULLETS ? "bullets" : "other", "function",
                      culprit != NULL ? json_text(culprit->name) : json_null(), "settled",
-                     cause == CAUSE_BULLETS || cause == CAUSE_OTHER);
+                     cause_is_settled(cause));
 }
 
 static json_t *fit_json(const Bullets *bullets)

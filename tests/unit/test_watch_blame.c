@@ -188,6 +188,56 @@ Test(blame, with_two_counts_only_the_functions_can_tell)
     cr_assert_eq(settled(10000, 90000).cause, CAUSE_IN_DOUBT);
 }
 
+Test(blame, a_pause_is_no_example_of_keeping_up)
+{
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        g_autoptr(GArray) frames = no_frames();
+        for (int i = 0; i < 200; i++) {
+            int live = 10 + (i + (int)seed) % 23;
+            add(frames, live, i == 100 ? 3990 : 10 + live + (i > 30 && i < 90) * 100);
+        }
+        GameFrame *pause = &g_array_index(frames, GameFrame, 100);
+        pause->pace = 40;
+        pause->budget = pause->end - pause->start;
+        pause->is_late = false;
+        Bullets bullets = bullets_of(frames, true);
+        cr_assert_eq(bullets.cause, CAUSE_OTHER, "seed %u", seed);
+        g_autofree guint8 *groups = choose_frames(frames, &bullets, 200);
+        cr_assert(!(groups[100] & 1U << GROUP_ORDINARY) && (groups[99] & 1U << GROUP_ORDINARY));
+    }
+}
+
+Test(blame, no_line_stands_against_the_functions)
+{
+    g_autoptr(GArray) ramp = no_frames();
+    g_autoptr(GArray) spikes = no_frames();
+    for (int i = 1; i <= 200; i++) {
+        add(ramp, i, 20 + 0.5 * i);
+        add(spikes, i, 20 + 0.1 * i + (i % 10 == 0) * 90);
+    }
+    for (int is_ramp = 0; is_ramp < 2; is_ramp++) {
+        const GArray *frames = is_ramp ? ramp : spikes;
+        Bullets borne_out = bullets_of(frames, true), gainsaid = borne_out;
+        bullets_settle(&borne_out, frames, is_ramp, !is_ramp);
+        bullets_settle(&gainsaid, frames, !is_ramp, is_ramp);
+        cr_assert_eq(borne_out.cause, is_ramp ? CAUSE_BULLETS : CAUSE_OTHER);
+        cr_assert(gainsaid.cause == CAUSE_DISPUTED && gainsaid.point.late == -1);
+    }
+}
+
+Test(blame, bullets_that_move_by_turns_are_traced_on_their_turn)
+{
+    g_autoptr(GArray) frames = no_frames();
+    for (int i = 0; i < FRAMES; i++)
+        add(frames, wave(i, 3, 2, 100), 60 + (i % 2) * 0.5 * wave(i, 3, 2, 100));
+    Bullets bullets = bullets_of(frames, true);
+    g_autofree guint8 *groups = choose_frames(frames, &bullets, 8);
+    int on_turn = 0;
+    for (int i = 1; i < FRAMES; i += 2)
+        on_turn += (groups[i] & 1U << GROUP_ORDINARY) != 0;
+    cr_assert_eq(on_turn, 8);
+}
+
 Test(blame, late_frames_are_set_beside_their_own_stretch_of_play)
 {
     g_autoptr(GArray) frames = no_frames();
