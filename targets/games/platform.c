@@ -2,12 +2,8 @@
 
 #include "targets/games/emulators/full_emulator.h"
 
-#define PLATFORMS(X) X(x68000) X(megadrive) X(msx)
-
-#define DECLARE(name) extern const Platform name##_platform;
-#define POINT_TO(name) &name##_platform,
-PLATFORMS(DECLARE)
-static const Platform *const platforms[] = {PLATFORMS(POINT_TO)};
+extern const Platform x68000_platform, megadrive_platform, msx_platform;
+static const Platform *const platforms[] = {&x68000_platform, &megadrive_platform, &msx_platform};
 
 const Platform *platform_of(const Machine *machine, GError **error)
 {

@@ -2,12 +2,8 @@
 
 #include "support/names.h"
 
-#define BOARDS(X) X(x68000) X(megadrive) X(msx)
-
-#define DECLARE(name) extern const Board name##_board;
-#define POINT_TO(name) &name##_board,
-BOARDS(DECLARE)
-const Board *const boards[] = {BOARDS(POINT_TO) NULL};
+extern const Board x68000_board, megadrive_board, msx_board;
+const Board *const boards[] = {&x68000_board, &megadrive_board, &msx_board, NULL};
 
 const Board *board_named(const char *name, const char **variant, GError **error)
 {
