@@ -1,13 +1,15 @@
 #include "support/text.h"
 
+#define BYTES_AND_LINES (G_REGEX_RAW | G_REGEX_MULTILINE)
+
 GRegex *text_pattern(const char *pattern)
 {
-    return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    return g_regex_new(pattern, BYTES_AND_LINES, 0, NULL);
 }
 
-static GMatchInfo *first_match(const char *text, const char *pattern)
+GMatchInfo *text_match(const char *text, const char *pattern, GRegexCompileFlags flags)
 {
-    g_autoptr(GRegex) regex = text_pattern(pattern);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, BYTES_AND_LINES | flags, 0, NULL);
     GMatchInfo *match = NULL;
     g_regex_match(regex, text, 0, &match);
     return match;
@@ -15,14 +17,14 @@ static GMatchInfo *first_match(const char *text, const char *pattern)
 
 char *text_find(const char *text, const char *pattern)
 {
-    g_autoptr(GMatchInfo) match = first_match(text, pattern);
+    g_autoptr(GMatchInfo) match = text_match(text, pattern, 0);
     return g_match_info_matches(match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
 GPtrArray *text_find_all(const char *text, const char *pattern)
 {
     GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    g_autoptr(GMatchInfo) match = first_match(text, pattern);
+    g_autoptr(GMatchInfo) match = text_match(text, pattern, 0);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL))
         g_ptr_array_add(all, g_match_info_fetch_all(match));
     return all;
@@ -30,7 +32,7 @@ GPtrArray *text_find_all(const char *text, const char *pattern)
 
 int text_find_line(const char *text, const char *pattern)
 {
-    g_autoptr(GMatchInfo) match = first_match(text, pattern);
+    g_autoptr(GMatchInfo) match = text_match(text, pattern, 0);
     int start = 0, line = 1;
     if (!g_match_info_matches(match))
         return 0;

@@ -7,6 +7,9 @@
 
 GRegex *text_pattern(const char *pattern);
 
+/* At the first match, if there is any. The text must outlast it. */
+GMatchInfo *text_match(const char *text, const char *pattern, GRegexCompileFlags flags);
+
 /* The first group of the first match, or NULL. */
 char *text_find(const char *text, const char *pattern);
 

@@ -1,5 +1,6 @@
 #include "targets/toolchains/built/symbol_lists.h"
 
+#include "support/text.h"
 #include "targets/machines/file_format.h"
 #include "targets/toolchains/sdcc/symbols.h"
 
@@ -132,21 +133,13 @@ static int start_of(const GMatchInfo *match)
     return start;
 }
 
-static GMatchInfo *first_match(const char *pattern, const char *text)
-{
-    g_autoptr(GRegex) regex = g_regex_new(
-        pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, NULL);
-    GMatchInfo *match = NULL;
-    g_regex_match(regex, text, 0, &match);
-    return match;
-}
-
 static GArray *parse_as(const ListFormat *format, const char *text)
 {
+    GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_OPTIMIZE;
     g_autoptr(GMatchInfo) heading =
-        format->labels_end != NULL ? first_match(format->labels_end, text) : NULL;
+        format->labels_end != NULL ? text_match(text, format->labels_end, flags) : NULL;
     int labels_end = heading != NULL ? start_of(heading) : INT_MAX;
-    g_autoptr(GMatchInfo) match = first_match(format->pattern, text);
+    g_autoptr(GMatchInfo) match = text_match(text, format->pattern, flags);
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Listed));
     for (; g_match_info_matches(match); g_match_info_next(match, NULL))
         add_match(list, format, match, start_of(match) > labels_end);
