@@ -146,7 +146,8 @@ static void remember_memory(StrideSearch *search)
     int address_bits = 8 * guest_image(search->guest)->machine->cpu->pointer_bytes;
     g_byte_array_set_size(
         search->before, MIN(MIN(size, WINDOW_MAX), (INT64_C(1) << address_bits) - search->address));
-    guest_read(search->guest, search->address, search->before->data, search->before->len);
+    memory_read(guest_memory(search->guest), search->address, search->before->data,
+                search->before->len);
 }
 
 static void note_store(StrideSearch *search)
@@ -154,7 +155,7 @@ static void note_store(StrideSearch *search)
     const Live *live = &search->live;
     int flag_bytes = live->place.bits / 8;
     g_autofree uint8_t *after = g_malloc(search->before->len);
-    guest_read(search->guest, search->address, after, search->before->len);
+    memory_read(guest_memory(search->guest), search->address, after, search->before->len);
     Store store = {-1, .had_room = search->count < live->capacity};
     bool is_first = false;
     for (int at = 0; at < (int)search->before->len; at++) {

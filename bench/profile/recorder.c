@@ -160,7 +160,7 @@ static Site *site_at(Recorder *recorder, uint32_t address)
                        .place = place,
                        .function = owner_of(recorder, address)};
         if (recorder->guest != NULL)
-            guest_read(recorder->guest, address, site->code, sizeof site->code);
+            memory_read(guest_memory(recorder->guest), address, site->code, sizeof site->code);
         g_hash_table_insert(profile->site_at, &site->place, site);
         g_ptr_array_add(profile->sites, site);
     } else if (site->function->name == UNKNOWN_FUNCTION) {

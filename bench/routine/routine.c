@@ -18,11 +18,11 @@ static void take_result(Timing *timing, const Callee *callee, const Guest *guest
         return;
     int bits = 8 * type.bytes;
     timing->type = type;
-    timing->value =
-        value_extended(convention_returns_in_memory(convention, bits)
-                           ? guest_read_number(guest, callee->result_address, type.bytes)
-                           : convention_result(convention, after, bits),
-                       type);
+    timing->value = value_extended(
+        convention_returns_in_memory(convention, bits)
+            ? memory_read_number(guest_memory(guest), callee->result_address, type.bytes)
+            : convention_result(convention, after, bits),
+        type);
     if (callee->signature == NULL)
         timing->value_register = convention_result_name(convention, bits);
 }

@@ -53,7 +53,7 @@ static uint32_t add_site(Coverage *coverage, uint32_t address, int bank)
     if (!is_games_own(coverage->image, address))
         return DULL;
     uint8_t bytes[DECODED_BYTES];
-    guest_read(coverage->guest, address, bytes, sizeof bytes);
+    memory_read(guest_memory(coverage->guest), address, bytes, sizeof bytes);
     Decoded decoded = cpu_decode(coverage->image->machine->cpu, bytes, sizeof bytes, address);
     Site site = {address, address + decoded.size, bank,
                  decoded.is_conditional && decoded.kind != INSTRUCTION_TRAP,

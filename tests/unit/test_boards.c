@@ -40,10 +40,10 @@ Test(boards, a_48_kb_cartridge_takes_turns_with_the_bios)
     image_place_on_board(image);
     g_autoptr(Guest) guest = guest_new_on_board(image, NULL);
     guest_options(guest)->tolerates_breaches = true;
-    uint64_t bios_start = guest_read_number(guest, 0, 1);
+    uint64_t bios_start = memory_read_number(guest_memory(guest), 0, 1);
     cr_assert_neq(bios_start, file[0]);
     cr_assert(guest_call(guest, 0, &(CallResult){0}, NULL));
-    cr_assert_eq(guest_read_number(guest, 0, 1), file[0]);
+    cr_assert_eq(memory_read_number(guest_memory(guest), 0, 1), file[0]);
     cr_assert(guest_call(guest, image->entry, &(CallResult){0}, NULL));
-    cr_assert_eq(guest_read_number(guest, 0, 1), bios_start);
+    cr_assert_eq(memory_read_number(guest_memory(guest), 0, 1), bios_start);
 }

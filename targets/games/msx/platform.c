@@ -30,8 +30,8 @@ static void write_header(const Image *image, uint8_t *file, size_t size G_GNUC_U
 static void stub_bios(Guest *guest)
 {
     static const uint8_t stub[] = {0xAF, 0xC9}; /* xor a; ret */
-    guest_map(guest, (Range){GTSTCK, GTSTCK + sizeof stub}, ACCESS_READ);
-    guest_write(guest, GTSTCK, stub, sizeof stub);
+    memory_map(guest_memory(guest), (Range){GTSTCK, GTSTCK + sizeof stub}, ACCESS_READ);
+    memory_write(guest_memory(guest), GTSTCK, stub, sizeof stub);
 }
 
 /* Debian does not tell openMSX of all C-BIOS's ROMs. */

@@ -63,7 +63,7 @@ static bool list_ram_words(Rom *rom, GError **error)
         return false;
     for (uint32_t address = image->stack.end; address < image->heap.start; address += 2) {
         uint8_t entry[6], *word = cpu_store(rom->machine.cpu, entry, address, 4);
-        guest_read(guest, address, word, 2);
+        memory_read(guest_memory(guest), address, word, 2);
         if (word[0] != 0 || word[1] != 0)
             g_byte_array_append(rom->ram_words, entry, sizeof entry);
     }
@@ -111,19 +111,20 @@ void rom_free(Rom *rom)
 
 static void write_bytes(void *guest, uint64_t address, const void *bytes, size_t size)
 {
-    guest_write(guest, address, bytes, size);
+    memory_write(guest_memory(guest), address, bytes, size);
 }
 
 static void write_array(Guest *guest, uint32_t address, const GByteArray *array)
 {
-    guest_write(guest, address, array->data, array->len);
+    memory_write(guest_memory(guest), address, array->data, array->len);
 }
 
 static void set_pointer(Guest *guest, const char *name, int index, uint32_t value)
 {
     const Image *image = guest_image(guest);
     int size = image->machine->cpu->pointer_bytes;
-    guest_write_number(guest, image_address(image, name) + index * size, value, size);
+    memory_write_number(guest_memory(guest), image_address(image, name) + index * size, value,
+                        size);
 }
 
 /* `end` gets the address after the stage. */
@@ -166,8 +167,8 @@ GBytes *rom_file(const Rom *rom, const Stage *stage, GError **error)
     const Range parts[] = {rom->program.image->rom,
                            {rom->stage_room.start - rom->ram_words->len, end}};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        guest_read(guest, parts[i].start, file + parts[i].start - platform->file.start,
-                   size_of(parts[i]));
+        memory_read(guest_memory(guest), parts[i].start,
+                    file + parts[i].start - platform->file.start, size_of(parts[i]));
     platform->write_header(rom->program.image, file, size);
     return g_bytes_new_take(file, size);
 }
@@ -195,9 +196,9 @@ Guest *rom_start(const Rom *rom, const Stage *stage, GError **error)
     g_autoptr(Guest) guest = load(rom, stage, &end, error);
     if (guest == NULL)
         return NULL;
-    guest_map(guest, (Range){rom->stage_room.start, end}, ACCESS_READ);
+    memory_map(guest_memory(guest), (Range){rom->stage_room.start, end}, ACCESS_READ);
     for (const Range *device = rom->platform->devices; device->end != 0; device++)
-        guest_map(guest, *device, ACCESS_READ | ACCESS_WRITE);
+        memory_map(guest_memory(guest), *device, ACCESS_READ | ACCESS_WRITE);
     if (rom->platform->stub_bios != NULL)
         rom->platform->stub_bios(guest);
     CallResult result;
@@ -211,9 +212,9 @@ bool rom_play_frame(Guest *guest, uint64_t *cycles, GError **error)
 {
     uint32_t counter = image_address(guest_image(guest), "hardware_blanks");
     uint8_t blanks;
-    guest_read(guest, counter, &blanks, 1);
+    memory_read(guest_memory(guest), counter, &blanks, 1);
     blanks++;
-    guest_write(guest, counter, &blanks, 1);
+    memory_write(guest_memory(guest), counter, &blanks, 1);
     CallResult result = {0};
     bool finished = call(guest, "game_turn", &result, error);
     *cycles = result.cycles;

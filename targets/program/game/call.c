@@ -321,7 +321,8 @@ bool variable_store(const Variable *variable, Guest *guest, int64_t value, GErro
 {
     uint32_t bits = variable_encode(variable, value);
     if (variable_is_bit_field(variable))
-        bits |= guest_read_number(guest, variable->address, variable->bits / 8) & ~variable->mask;
+        bits |= memory_read_number(guest_memory(guest), variable->address, variable->bits / 8) &
+                ~variable->mask;
     return guest_store(guest, variable->address, bits, variable->bits / 8, error);
 }
 

@@ -144,8 +144,8 @@ static uint64_t read_argument(const Inputs *place, const Guest *guest, const Reg
         uint32_t offset = first - place->stacked, end = offset;
         while (end < place->stacked_bytes && place->stacked[end] != 0)
             end++;
-        return guest_read_number(guest, registers->sp + cpu->pointer_bytes + offset,
-                                 (int)(end - offset));
+        return memory_read_number(guest_memory(guest), registers->sp + cpu->pointer_bytes + offset,
+                                  (int)(end - offset));
     }
     uint64_t value = 0;
     for (int i = REGISTERS_MAX - 1; i >= 0; i--) {

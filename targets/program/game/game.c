@@ -287,7 +287,7 @@ void game_run_read_output(const GameRun *run, GByteArray *bytes)
         Range range = g_array_index(run->game->outputs, Range, i);
         guint size = range.end - range.start;
         g_byte_array_set_size(bytes, bytes->len + size);
-        guest_read(run->guest, range.start, bytes->data + bytes->len - size, size);
+        memory_read(guest_memory(run->guest), range.start, bytes->data + bytes->len - size, size);
     }
 }
 

@@ -195,7 +195,8 @@ bool live_check_count(const Live *live, int64_t count, GError **error)
 
 static bool is_in_use(const Live *live, Guest *guest, uint32_t address, int slot)
 {
-    uint32_t flag = guest_read_number(guest, address + slot * live->stride, live->place.bits / 8);
+    uint32_t flag = memory_read_number(guest_memory(guest), address + slot * live->stride,
+                                       live->place.bits / 8);
     return ((flag ^ live->free) & live_flag_mask(live)) != 0;
 }
 
@@ -223,11 +224,11 @@ bool live_count_in(const Live *live, Guest *guest, uint32_t address, uint32_t *c
         for (int slot = 0; slot < live->capacity; slot++)
             *count += is_in_use(live, guest, address, slot);
     } else if (live->kind == LIVE_LIST) {
-        for (address = guest_read_pointer(guest, address);
+        for (address = memory_read_pointer(guest_memory(guest), address);
              address != 0 && *count <= (uint32_t)most_live(live); ++*count)
-            address = guest_read_pointer(guest, address + live->next);
+            address = memory_read_pointer(guest_memory(guest), address + live->next);
     } else {
-        *count = guest_read_number(guest, address, bits / 8);
+        *count = memory_read_number(guest_memory(guest), address, bits / 8);
     }
     return live_check_count(live, *count, error);
 }

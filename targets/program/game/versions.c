@@ -148,8 +148,8 @@ static bool keeps_guard(const Version *version, bool is_fresh)
         return true;
     memset(junk, JUNK, sizeof junk);
     if (is_fresh)
-        guest_write(guest, image->subject_data.end, junk, sizeof junk);
-    guest_read(guest, image->subject_data.end, found, sizeof found);
+        memory_write(guest_memory(guest), image->subject_data.end, junk, sizeof junk);
+    memory_read(guest_memory(guest), image->subject_data.end, found, sizeof found);
     return memcmp(junk, found, sizeof junk) == 0;
 }
 
@@ -252,8 +252,8 @@ void versions_find_other_differences(const Versions *versions, GHashTable *names
             continue;
         size = MIN(size, other_size);
         g_autofree uint8_t *expected = g_malloc(size), *got = g_malloc(size);
-        guest_read(game_run_guest(old->run), symbol->address, expected, size);
-        guest_read(game_run_guest(new->run), other->address, got, size);
+        memory_read(guest_memory(game_run_guest(old->run)), symbol->address, expected, size);
+        memory_read(guest_memory(game_run_guest(new->run)), other->address, got, size);
         if (memcmp(expected, got, size) != 0)
             g_hash_table_add(names, (gpointer)g_intern_string(symbol->name));
     }

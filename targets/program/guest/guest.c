@@ -15,7 +15,7 @@ static void fill_unwritten(Guest *guest, Range range)
     uint8_t block[BLOCK_BYTES];
     memset(block, UNWRITTEN, sizeof block);
     for (uint32_t address = range.start; address < range.end; address += sizeof block)
-        guest_write(guest, address, block, MIN(sizeof block, range.end - address));
+        memory_write(guest->memory, address, block, MIN(sizeof block, range.end - address));
 }
 
 static bool refuse_read(void *context G_GNUC_UNUSED, uint32_t address G_GNUC_UNUSED,
@@ -79,7 +79,7 @@ static bool start_up(Guest *guest, GError **error)
     const GArray *references = guest->image->references;
     for (guint i = 0; i < references->len; i++) {
         if (g_array_index(references, Reference, i).is_value)
-            guest_map(guest, g_array_index(references, Reference, i).place, ACCESS_NONE);
+            memory_map(guest->memory, g_array_index(references, Reference, i).place, ACCESS_NONE);
     }
     return guest->image->format != IMAGE_LINKED ||
            guest_call(guest, image_address(guest->image, "runtime_start"), &(CallResult){0}, error);
@@ -107,17 +107,17 @@ Guest *guest_new_with_bios(const Image *image, const StartedBios *bios, GError *
 Guest *guest_new(const Image *image, GError **error)
 {
     g_autoptr(Guest) guest = guest_open(image, false);
-    guest_map(guest, image->rom, ACCESS_READ);
-    guest_map(guest, image->ram, ACCESS_READ);
+    memory_map(guest->memory, image->rom, ACCESS_READ);
+    memory_map(guest->memory, image->ram, ACCESS_READ);
     const Range writable[] = {image->subject_data, image->library_data, image->heap, image->stack};
     for (size_t i = 0; i < G_N_ELEMENTS(writable); i++)
-        guest_map(guest, writable[i], ACCESS_READ | ACCESS_WRITE);
+        memory_map(guest->memory, writable[i], ACCESS_READ | ACCESS_WRITE);
     fill_unwritten(guest, image->heap);
     fill_unwritten(guest, image->stack);
     for (guint i = 0; i < image->segments->len; i++) {
         const Segment *segment = &g_array_index(image->segments, Segment, i);
-        guest_write(guest, segment->address, g_bytes_get_data(segment->bytes, NULL),
-                    g_bytes_get_size(segment->bytes));
+        memory_write(guest->memory, segment->address, g_bytes_get_data(segment->bytes, NULL),
+                     g_bytes_get_size(segment->bytes));
     }
     return start_up(guest, error) ? g_steal_pointer(&guest) : NULL;
 }
@@ -155,7 +155,7 @@ uint32_t guest_heap_used(const Guest *guest)
     while (heap.end > heap.start) {
         uint32_t size = MIN(sizeof block, heap.end - heap.start);
         heap.end -= size;
-        guest_read(guest, heap.end, block, size);
+        memory_read(guest->memory, heap.end, block, size);
         if (memcmp(block, unwritten, size) == 0)
             continue;
         while (block[size - 1] == UNWRITTEN)
@@ -196,42 +196,17 @@ bool guest_select_bank(Guest *guest, uint32_t address, int bank, GError **error)
     return bank == 0 || board_bus_select_bank(guest->board, address, bank - 1, error);
 }
 
-void guest_write(Guest *guest, uint32_t address, const void *bytes, size_t size)
+Memory guest_memory(const Guest *guest)
 {
-    memory_write(guest->memory, address, bytes, size);
-}
-
-void guest_read(const Guest *guest, uint32_t address, void *bytes, size_t size)
-{
-    memory_read(guest->memory, address, bytes, size);
-}
-
-void guest_write_number(Guest *guest, uint32_t address, uint64_t value, int size)
-{
-    memory_write_number(guest->memory, address, value, size);
-}
-
-uint64_t guest_read_number(const Guest *guest, uint32_t address, int size)
-{
-    return memory_read_number(guest->memory, address, size);
-}
-
-uint32_t guest_read_pointer(const Guest *guest, uint32_t address)
-{
-    return memory_read_pointer(guest->memory, address);
-}
-
-void guest_map(Guest *guest, Range range, unsigned access)
-{
-    memory_map(guest->memory, range, access);
+    return guest->memory;
 }
 
 void guest_redirect(Guest *guest, uint32_t from, uint32_t to)
 {
     int size = guest->cpu->pointer_bytes;
-    guest_map(guest, (Range){from, from + size / 2 + size}, ACCESS_READ);
-    guest_write_number(guest, from, guest->cpu->jump_opcode, size / 2);
-    guest_write_number(guest, from + size / 2, to, size);
+    memory_map(guest->memory, (Range){from, from + size / 2 + size}, ACCESS_READ);
+    memory_write_number(guest->memory, from, guest->cpu->jump_opcode, size / 2);
+    memory_write_number(guest->memory, from + size / 2, to, size);
 }
 
 /* Lays out the stack, and returns the registers that the function starts with. */
@@ -243,8 +218,9 @@ static Registers enter(Guest *guest, uint32_t entry, const Inputs *inputs)
     for (uint32_t i = 0; i < REGISTERS_MAX; i++)
         registers.values[i] = ((cpu->junk + i * cpu->junk_step) & ~inputs->registers[i].mask) |
                               inputs->registers[i].bits;
-    guest_write(guest, arguments, inputs->stacked, inputs->stacked_bytes);
-    guest_write_number(guest, registers.sp, cpu->engine->return_address, cpu->pointer_bytes);
+    memory_write(guest->memory, arguments, inputs->stacked, inputs->stacked_bytes);
+    memory_write_number(guest->memory, registers.sp, cpu->engine->return_address,
+                        cpu->pointer_bytes);
     cpu->engine->set_registers(guest->memory.core, &registers);
     return registers;
 }
@@ -297,13 +273,13 @@ bool guest_boot(Guest *guest, uint32_t until, GError **error)
     const Engine *engine = guest->cpu->engine;
     Range goal = {bus_address(guest, until), bus_address(guest, until) + 1};
     enter(guest, guest->image->entry, &(Inputs){0});
-    guest_map(guest, goal, ACCESS_NONE);
+    memory_map(guest->memory, goal, ACCESS_NONE);
     board_bus_set_booting(guest->board, true);
     for (uint64_t cycles = 0; cycles < BOOT_CYCLE_LIMIT; cycles += guest->stop.cycles + 1) {
         run(guest, BOOT_CYCLE_LIMIT - cycles, &(Observer){0});
         Registers registers = guest_registers(guest);
         if (guest->stop.kind == STOP_READ && bus_address(guest, registers.pc) == goal.start) {
-            guest_map(guest, goal, ACCESS_READ);
+            memory_map(guest->memory, goal, ACCESS_READ);
             guest->stack_top = registers.sp;
             board_bus_set_booting(guest->board, false);
             return true;

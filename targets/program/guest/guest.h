@@ -8,6 +8,7 @@
 #ifndef GUEST_H
 #define GUEST_H
 
+#include "targets/machines/memory.h"
 #include "targets/program/guest/board_use.h"
 #include "targets/program/guest/stub.h"
 
@@ -78,16 +79,8 @@ bool guest_find_gap(const Guest *guest, Gap *gap);
 /* How far into the heap anything has been written. */
 uint32_t guest_heap_used(const Guest *guest);
 
-/* An unsigned number of up to 8 bytes, in the CPU's byte order. */
-uint64_t guest_read_number(const Guest *guest, uint32_t address, int size);
-uint32_t guest_read_pointer(const Guest *guest, uint32_t address);
+Memory guest_memory(const Guest *guest);
 
-/* These ignore the permissions. */
-void guest_write(Guest *guest, uint32_t address, const void *bytes, size_t size);
-void guest_read(const Guest *guest, uint32_t address, void *bytes, size_t size);
-void guest_write_number(Guest *guest, uint32_t address, uint64_t value, int size);
-
-void guest_map(Guest *guest, Range range, unsigned access);
 /* Puts a jump at `from`, such as a BIOS's entry. */
 void guest_redirect(Guest *guest, uint32_t from, uint32_t to);
 

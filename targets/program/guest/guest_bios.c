@@ -26,7 +26,7 @@ static bool start_bios(const Machine *machine, StartedBios *started, GError **er
     }
     size = bios->work_area.end - bios->work_area.start;
     *started = (StartedBios){(uint8_t *)g_steal_pointer(&rom), g_malloc(size)};
-    guest_read(guest, bios->work_area.start, started->work_area, size);
+    memory_read(guest->memory, bios->work_area.start, started->work_area, size);
     return true;
 }
 

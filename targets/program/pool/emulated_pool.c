@@ -50,12 +50,12 @@ static bool call_emulated(void *context, CallKind kind, Outcome *outcome)
 
 static void read_emulated(void *context, uint64_t address, void *bytes, size_t size)
 {
-    guest_read(((EmulatedPool *)context)->guest, address, bytes, size);
+    memory_read(guest_memory(((EmulatedPool *)context)->guest), address, bytes, size);
 }
 
 static void write_emulated(void *context, uint64_t address, const void *bytes, size_t size)
 {
-    guest_write(((EmulatedPool *)context)->guest, address, bytes, size);
+    memory_write(guest_memory(((EmulatedPool *)context)->guest), address, bytes, size);
 }
 
 EmulatedPool *emulated_pool_new(Trial *trial, GError **error)

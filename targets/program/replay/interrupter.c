@@ -17,8 +17,8 @@ static void spoil_below(Interrupter *interrupter, uint32_t pointer, uint32_t dep
     if (pointer <= stack.start || pointer > stack.end)
         return;
     depth = MIN(depth, pointer - stack.start);
-    guest_write(interrupter->guest, pointer - depth,
-                interrupter->junk + ++interrupter->steps % INTERRUPTER_DEPTH, depth);
+    memory_write(guest_memory(interrupter->guest), pointer - depth,
+                 interrupter->junk + ++interrupter->steps % INTERRUPTER_DEPTH, depth);
 }
 
 static void on_step(void *context, const Step *step)

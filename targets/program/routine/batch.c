@@ -38,8 +38,8 @@ static bool call_emulated(Guest *guest, const Batch *batch, double *cycles, GErr
     const BatchSteps *steps = &batch->steps;
     uint32_t *values = batch->values + batch->done * steps->variable_count;
     for (size_t i = 0; i < steps->variable_count; i++)
-        guest_write_number(guest, steps->variables[i].address, values[i],
-                           (int)steps->variables[i].size);
+        memory_write_number(guest_memory(guest), steps->variables[i].address, values[i],
+                            (int)steps->variables[i].size);
     if (!call_if_any(guest, steps->prepare, error))
         return false;
     Meter meter = {batch, 0};
@@ -54,8 +54,8 @@ static bool call_emulated(Guest *guest, const Batch *batch, double *cycles, GErr
     if (cycles != NULL)
         *cycles = batch->is_counted != NULL ? meter.cycles : (double)result.cycles;
     for (size_t i = 0; cycles == NULL && i < steps->variable_count; i++)
-        values[i] =
-            guest_read_number(guest, steps->variables[i].address, (int)steps->variables[i].size);
+        values[i] = memory_read_number(guest_memory(guest), steps->variables[i].address,
+                                       (int)steps->variables[i].size);
     return true;
 }
 
