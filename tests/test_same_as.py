@@ -68,6 +68,14 @@ def test_a_difference_is_cut_down_and_can_be_replayed(fast_bench, before, after,
     assert re.search(says, fast_bench(*replay, code=1).stdout)
 
 
+@pytest.mark.parametrize("command", ["run", "verify"])
+def test_a_pool_does_not_take_a_set_for_an_init(fast_bench, command):
+    (fast_bench.folder / "set.ini").write_text("[events]\nset = 1, 9\nmove = 0\n")
+    done = fast_bench(command, "--pool", "dense", "--machine", "megadrive", "--scenario", "set.ini",
+                      code=2)
+    assert "set.ini: only verify --same-as on game files" in done.stderr
+
+
 @pytest.mark.parametrize("both, before, after", [
     (WITH_HIT, "return hits;", "return 0;"),
     (WITH_HIT, "shots[i].x < right", "shots[i].x <= right"),

@@ -16,7 +16,7 @@ Script *benchmark_script(const Benchmark *benchmark, int asked, GError **error)
     const Subject *subject = benchmark->subject;
     ScriptOptions options = {asked, benchmark->seed,
                              machine_is_host(subject->machine) ? host_frames_for(asked) : 0,
-                             subject->image};
+                             .pool = subject->image};
     g_autoptr(Script) script =
         script_from_scenario(benchmark->scenario, &subject->rules, &options, error);
     if (script == NULL)

@@ -110,7 +110,7 @@ static bool parse_event(const IniEntry *entry, const char *path, Scenario *scena
     }
     if (strcmp(entry->key, "set") == 0) {
         bool valid = parse_integers("set", entry->value, INT32_MIN, INT32_MAX, values, 2, error);
-        *event = (Event){EVENT_INIT, .wait = values[0], .vx = values[1]};
+        *event = (Event){EVENT_SET, .wait = values[0], .vx = values[1]};
         return valid &&
                ((values[0] >= 1 && values[0] <= UINT8_MAX) ||
                 fail(error, "a set takes a variable's number, from 1 to 255, and a value"));
@@ -183,6 +183,8 @@ static char *fire_text(const Event *event)
 
 static char *event_text(const Event *event)
 {
+    if (event->kind == EVENT_SET)
+        return g_strdup_printf("set = %d, %d", event->wait, event->vx);
     switch (event_call(event)) {
     case CALL_FIRE:
         return fire_text(event);
@@ -199,8 +201,7 @@ static char *event_text(const Event *event)
         return g_strdup_printf("%s = %d, %d, %d, %d", event->is_graze ? "graze" : "hit", event->x,
                                event->y, event->right, event->bottom);
     default:
-        return event->wait > 0 ? g_strdup_printf("set = %d, %d", event->wait, event->vx)
-                               : g_strdup("init = again");
+        return g_strdup("init = again");
     }
 }
 

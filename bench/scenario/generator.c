@@ -307,8 +307,16 @@ Script *script_from_scenario(const Scenario *scenario, const Rules *rules,
         counts_its_own ? live_counter_new(options->pool, script) : NULL;
     Generator generator = {scenario,          script, model, random, .bullets = options->bullets,
                            .counter = counter};
-    for (guint i = 1; i < scenario->events->len; i++)
-        emit(&generator, g_array_index(scenario->events, Event, i));
+    for (guint i = 1; i < scenario->events->len; i++) {
+        Event event = g_array_index(scenario->events, Event, i);
+        if (event.kind != EVENT_SET)
+            emit(&generator, event);
+        else if (options->may_set)
+            g_array_append_val(script->events, event);
+        else
+            return fail_null(error, "%s: only verify --same-as on game files can play a \"set\"",
+                             scenario->path);
+    }
     if (scenario->events->len == 0 && !play_frames(&generator, options, error))
         return NULL;
     if (model->was_too_fast)

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t seed;
     int stretch_to; /* go on to about this many frames, if the scenario has no end of its own */
     const PoolImage *pool; /* if it has its own motion, it says what is live; may be NULL */
+    bool may_set;          /* a game's variables */
 } ScriptOptions;
 
 /* One with only the first pool_init in it. */

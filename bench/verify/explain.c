@@ -115,7 +115,7 @@ static bool calls_steering(const Script *script)
 {
     bool does = false;
     for (guint i = 0; i < script->events->len; i++)
-        does |= event_call(&script_events(script)[i]) >= CALL_FIRE;
+        does |= script_events(script)[i].is_shot || script_events(script)[i].is_graze;
     return does;
 }
 

@@ -35,7 +35,8 @@ static bool play(Verdict *verdict, Search *search, const Scenario *scenario, con
     memcpy(verdict->stream.speeds, scenario->speeds, sizeof verdict->stream.speeds);
     Script *script = verdict->stream.script = script_from_scenario(
         scenario, &verdict->subject->rules,
-        &(ScriptOptions){bullets, options->seed, .pool = pool->same_as}, error);
+        &(ScriptOptions){bullets, options->seed, .pool = pool->same_as, .may_set = search != NULL},
+        error);
     if (script == NULL)
         return false;
     if (!(options->given & OPTION_SCENARIO))

@@ -112,7 +112,7 @@ static void add(const InputMaker *maker, Event event)
 
 static void add_variable(const InputMaker *maker, int knob, int64_t value)
 {
-    add(maker, (Event){EVENT_INIT, .wait = knob - FIRST_VARIABLE + 1, .vx = (int32_t)value});
+    add(maker, (Event){EVENT_SET, .wait = knob - FIRST_VARIABLE + 1, .vx = (int32_t)value});
 }
 
 static void add_variables(const InputMaker *maker, const Input *input, bool with_init)

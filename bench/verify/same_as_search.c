@@ -107,7 +107,7 @@ static bool play(Search *search, const char *name, Observer (*observe)(Coverage 
         const Event *event = &script_events(search->script)[search->played];
         g_autoptr(GError) cause = NULL;
         if (versions_play(search->versions, event, observers, &cause))
-            search->verdict->calls += !event_sets_variable(event);
+            search->verdict->calls += event->kind != EVENT_SET;
         else if (error_is(cause, ERROR_WRONG_CODE))
             keep_difference(search, name, g_steal_pointer(&cause));
         else
@@ -325,7 +325,7 @@ void search_print_variables(const Search *search)
     bool is_named[UINT8_MAX + 1] = {false};
     for (guint i = 0; i < script->events->len; i++) {
         const Event *event = &script_events(script)[i];
-        if (!event_sets_variable(event) || is_named[event->wait] || event->wait > presets->len)
+        if (event->kind != EVENT_SET || is_named[event->wait] || event->wait > presets->len)
             continue;
         is_named[event->wait] = true;
         printf("  \"set = %d\" sets %s.\n", event->wait,

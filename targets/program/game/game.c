@@ -247,8 +247,6 @@ bool game_run_play(GameRun *run, const Event *event, Observer observer, Outcome 
     const Game *game = run->game;
     int64_t values[CALL_VARIABLES_MAX] = {0};
     *outcome = (Outcome){0};
-    if (event_sets_variable(event))
-        return fail(error, "only verify --same-as can play a scenario that has \"set\"");
     const GameHooks *hooks = &run->hooks;
     bool keeps_machine = hooks->context != NULL && run->guest != NULL;
     if (event->kind == EVENT_INIT && !keeps_machine && !switch_on(run, error))

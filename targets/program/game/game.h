@@ -25,12 +25,6 @@ const Image *game_image(const Game *game);
 /* Of Preset: the variables that its calls set to constants, but for the count of bullets. */
 GArray *game_presets(const Game *game);
 
-/* A scenario's "set" is an EVENT_INIT that only gives variable number `wait` the value `vx`. */
-static inline bool event_sets_variable(const Event *event)
-{
-    return event->kind == EVENT_INIT && event->wait > 0;
-}
-
 /* One copy of the game on a machine of its own. Any thread may have one. */
 typedef struct GameRun GameRun;
 

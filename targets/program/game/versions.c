@@ -193,7 +193,7 @@ bool versions_play(Versions *versions, const Event *event, const Observer *obser
                    GError **error)
 {
     Version *old = &versions->each[OLD], *new = &versions->each[NEW];
-    if (event_sets_variable(event))
+    if (event->kind == EVENT_SET)
         return set(old, event, error) && set(new, event, error);
     g_autoptr(GError) crash = NULL;
     if (!play(versions, old, event, observers != NULL ? observers[OLD] : (Observer){0}, &crash))

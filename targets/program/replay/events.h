@@ -15,7 +15,10 @@ enum {
     SPRITES_SEEN_MAX = 4096 + 128,
 };
 
-typedef enum { EVENT_INIT, EVENT_SPAWN, EVENT_MOVE, EVENT_HIT, EVENT_KINDS } EventKind;
+typedef enum { EVENT_INIT, EVENT_SPAWN, EVENT_MOVE, EVENT_HIT, EVENT_SET } EventKind;
+
+/* Those that call code. A set only gives a game's variable number `wait` the value `vx`. */
+enum { EVENT_KINDS = EVENT_SET };
 
 typedef struct {
     uint8_t kind;
