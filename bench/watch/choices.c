@@ -61,22 +61,27 @@ static GPtrArray *frames_beside(const GArray *frames, Kind late, Kind ordinary)
     return found;
 }
 
-/* If the bullets may be the cause, frames with clearly fewer show best what they cost. Frames with
- * none, and those far lighter than their fellows, may be a menu's. */
+/* If the bullets may be the cause, frames with clearly fewer show best what they cost. If not,
+ * frames with as many show best what is. Frames with none, and those far lighter than their
+ * fellows, may be a menu's. */
 static GPtrArray *ordinary_frames(const GArray *frames, Cause cause, Kind kind,
                                   const GPtrArray *late)
 {
     double live = 0;
     guint empty = 0;
+    int fewest = G_MAXINT;
     for (guint i = 0; i < late->len; i++) {
-        live += ((const GameFrame *)late->pdata[i])->live / (double)late->len;
-        empty += ((const GameFrame *)late->pdata[i])->live <= 0;
+        const GameFrame *frame = late->pdata[i];
+        live += frame->live / (double)late->len;
+        empty += frame->live <= 0;
+        fewest = MIN(fewest, frame->live);
     }
     bool are_suspected = cause == CAUSE_BULLETS || cause == CAUSE_IN_DOUBT;
+    int least = 2 * empty > late->len ? -1 : 1;
     const Kind kinds[] = {{false, 1, are_suspected ? (int)(live * 3 / 4) : 0, true},
-                          {false, 1, are_suspected ? G_MAXINT : 0, true},
-                          {false, 2 * empty > late->len ? -1 : 1, .most = G_MAXINT},
-                          {false, -1, .most = G_MAXINT}};
+                          {false, are_suspected ? 1 : MAX(fewest, least), G_MAXINT, are_suspected},
+                          {false, least, G_MAXINT, false},
+                          {false, -1, G_MAXINT, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         g_autoptr(GPtrArray) found = late->len == 0 ? frames_of_kind(frames, kinds[i])
                                                     : frames_beside(frames, kind, kinds[i]);
@@ -111,7 +116,8 @@ guint8 *choose_frames(const GArray *frames, const Bullets *bullets, int wanted)
 {
     const GameFrame *first = (const GameFrame *)frames->data;
     guint8 *chosen = g_new0(guint8, frames->len);
-    Kind kind = {true, bullets->cause == CAUSE_BULLETS ? bullets->point.late : -1, .most = G_MAXINT};
+    Kind kind = {true, bullets->cause == CAUSE_BULLETS ? bullets->point.late : -1,
+                 .most = G_MAXINT};
     g_autoptr(GPtrArray) late = frames_of_kind(frames, kind);
     g_autoptr(GPtrArray) ordinary = ordinary_frames(frames, bullets->cause, kind, late);
     choose_evenly(late, wanted, 1U << GROUP_LATE | 1U << GROUP_CALLGRIND, first, chosen);

@@ -238,6 +238,23 @@ Test(blame, bullets_that_move_by_turns_are_traced_on_their_turn)
     cr_assert_eq(on_turn, 8);
 }
 
+Test(blame, other_work_is_set_beside_frames_with_as_many_bullets)
+{
+    g_autoptr(GArray) frames = no_frames();
+    for (int i = 0; i < 300; i++) {
+        bool is_crowded = i >= 140 && i < 170;
+        int live = (is_crowded ? 80 : 30) + i % 7;
+        add(frames, live, live + (is_crowded && i % 10 == 5) * 30);
+    }
+    Bullets bullets = bullets_of(frames, true);
+    cr_assert_eq(bullets.cause, CAUSE_PARTLY);
+    g_autofree guint8 *groups = choose_frames(frames, &bullets, 8);
+    int crowded = 0;
+    for (int i = 140; i < 170; i++)
+        crowded += (groups[i] & 1U << GROUP_ORDINARY) != 0;
+    cr_assert_eq(crowded, 8);
+}
+
 Test(blame, late_frames_are_set_beside_their_own_stretch_of_play)
 {
     g_autoptr(GArray) frames = no_frames();
