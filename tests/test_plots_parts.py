@@ -301,3 +301,8 @@ def test_figures_as_text():
         "180,317", "43.8", "0.0123", "0", "–"]
     assert list(map(wording.percent, (0.000002, 0.99996, 1, 1.00002, 1.2))) == [
         "<0.1%", "99.9%", "100%", "100.1%", "120%"]
+
+
+def test_the_charts_know_the_built_in_pools_in_the_order_that_they_are_listed(bench):
+    pools = bench("list").stdout.split("\n\n")[0]
+    assert re.findall(r"^  (\S+)", pools, re.M) == ["name", *BUILT_IN_POOLS]
