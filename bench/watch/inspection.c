@@ -1,6 +1,7 @@
 #include "bench/watch/inspection.h"
 
 #include "bench/watch/probe.h"
+#include "bench/watch/verdict.h"
 #include "support/terminal.h"
 
 /* A look is long enough for two passes at the slowest pace; a deep one is for games that crawl. */
@@ -8,7 +9,7 @@ enum { LOOK_REFRESHES = 14, DEEP_LOOK_REFRESHES = 40, DEEP_LOOK_TURN = 4 };
 
 /* How many states in a row have had each reason for a look. */
 typedef struct {
-    guint silent, busy, running;
+    guint silent, busy, running, long_passes;
     guint passes; /* at the last state */
 } Reasons;
 
@@ -73,12 +74,59 @@ static bool is_due(guint *count)
     return (*count & (*count - 1)) == 0;
 }
 
+/* Of the passes from `first` on that are over, the one with most work; or NULL. */
+static const Pass *busiest_pass(const Timeline *timeline, guint first, int64_t *busy)
+{
+    const Pass *pass = (const Pass *)timeline->passes->data, *busiest = NULL;
+    *busy = 0;
+    for (guint i = first; i + 1 < timeline->passes->len; i++) {
+        int64_t own = pass[i + 1].start - pass[i].start - pass[i].idle;
+        busiest = own > *busy ? &pass[i] : busiest;
+        *busy = MAX(*busy, own);
+    }
+    return busiest;
+}
+
+static int refresh_before(const Timeline *timeline, int64_t time)
+{
+    int refresh = (int)timeline->refreshes->len - 1;
+    while (refresh > 0 && g_array_index(timeline->refreshes, Refresh, refresh).time >= time)
+        refresh--;
+    return refresh;
+}
+
+/* A pause with a wait of its own may come and go between two looks. It passes for a long frame's
+ * work, but a faster CPU does not shorten it. */
+static bool look_for_missed_wait(Inspection *inspection, Reasons *reasons, GError **error)
+{
+    const Timeline *timeline = &inspection->timeline;
+    int64_t busy, fast_busy, period = timeline_last_refresh(timeline)->period;
+    const Pass *pass = busiest_pass(timeline, MAX(reasons->passes, 1) - 1, &busy);
+    if (busy <= PACE_MAX * period || busy > (STATE_REFRESHES + LOOK_REFRESHES) * period)
+        return true;
+    int first = refresh_before(timeline, pass->start),
+        last = refresh_before(timeline, pass[1].start);
+    if (!g_array_index(timeline->refreshes, Refresh, (first + last) / 2).is_shown ||
+        !is_due(&reasons->long_passes))
+        return true;
+    int state = first / STATE_REFRESHES * STATE_REFRESHES;
+    Timeline fast;
+    bool succeeded = inspection_replay(
+        inspection, (Rewind){state, last - state + PACE_MAX, FAST_PERCENT, false}, &fast, error);
+    busiest_pass(&fast, 0, &fast_busy);
+    timeline_clear(&fast);
+    Rewind rewind = {state, MIN(first + LOOK_REFRESHES, last) - state, 100, false};
+    return succeeded && (2 * fast_busy < busy || inspection_look(inspection, rewind, false, error));
+}
+
 /* A game that is never seen to wait is late, or has a wait that is not yet known. One that does
  * wait may have gone on to a loop that calls the known one. */
 static bool look_if_due(Inspection *inspection, Reasons *reasons, int state, GError **error)
 {
     const Timeline *timeline = &inspection->timeline;
     const Pass *last = timeline_last_pass(timeline);
+    if (!look_for_missed_wait(inspection, reasons, error))
+        return false;
     bool has_run = timeline->passes->len != reasons->passes;
     reasons->passes = timeline->passes->len;
     reasons->silent = has_run ? 0 : reasons->silent;

@@ -26,7 +26,7 @@ typedef struct {
     int64_t found_at;    /* when the last loop or wait was, or 0 */
     Playthrough *play;   /* which keeps the states */
     Playthrough *replay; /* which goes back to them */
-    GHashTable *refused; /* the addresses of the loops that failed their trials */
+    GHashTable *refused; /* the addresses of the loops that were shown not to be waits */
 } Inspection;
 
 /* A crash is an error. */

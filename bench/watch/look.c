@@ -1,6 +1,6 @@
-/* One look at the game from a saved state: a probe, a trial of its loops, and its main loop. */
+/* One look at the game from a saved state: a probe, its waits, and its main loop. */
 #include "bench/watch/inspection.h"
-#include "bench/watch/trial.h"
+#include "bench/watch/stays.h"
 
 enum { ROUNDS_MAX = 3 };
 
@@ -45,9 +45,10 @@ static bool try_suspects(Inspection *inspection, Rewind rewind, const Probe *pro
                      replay_suspects(inspection, fast, suspects, stays + count, error);
     for (guint i = 0; i < count; i++) {
         playthrough_drop(inspection->replay, inspection->waits->len + i);
-        passed[i] = trial_passed(&g_array_index(suspects, Suspect, i), &stays[i], &stays[count + i],
-                                 timeline_last_refresh(&inspection->timeline)->period,
-                                 probe->interrupts->len / (guint)rewind.refreshes);
+        passed[i] =
+            stays_show_wait(&g_array_index(suspects, Suspect, i), &stays[i], &stays[count + i],
+                            timeline_last_refresh(&inspection->timeline)->period,
+                            probe->interrupts->len / (guint)rewind.refreshes);
         stays_clear(&stays[i]);
         stays_clear(&stays[count + i]);
     }

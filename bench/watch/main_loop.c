@@ -52,7 +52,9 @@ static GHashTable *count_runs(const Probe *probe, bool in_interrupt)
         candidate->last = i;
         candidate->depth = MAX(steps[i].depth, in_interrupt ? candidate->depth : 0);
         candidate->since_wait = i - woke;
-        candidate->stretch = MAX(candidate->stretch, rested - woke);
+        /* A stretch that the probe cuts short holds only some of the instructions that it would. */
+        if (woke > 0 && rested < thread->len)
+            candidate->stretch = MAX(candidate->stretch, rested - woke);
     }
     return table;
 }

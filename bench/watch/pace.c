@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { FAST = 400, SLOWEST = 28, SPARE_REPLAYS = 8, TRIES = 3 };
+#include "bench/watch/inspection.h"
+
+enum { SLOWEST = 28, SPARE_REPLAYS = 8, TRIES = 3 };
 
 static int whole_refreshes(const GameFrame *frame)
 {
@@ -46,7 +48,9 @@ static GArray *replay_around(GArray *frames, guint *first, const Replayer *repla
         last++;
     while (*first > 0 && frame[*first - 1].mark > time)
         --*first;
-    int refreshes = (int)((frame[last].end - time) / frame[last].period) + 2;
+    /* On a slower CPU, what comes before the frame may take that much longer. */
+    int refreshes =
+        (int)((frame[last].end - time) * 100 / MIN(percent, 100) / frame[last].period) + 2;
     return replayer->replay(replayer->context, (Rewind){state, refreshes, percent, false}, error);
 }
 
@@ -81,7 +85,7 @@ static bool wins_race(const GameFrame *played, const GameFrame *fast, const Game
 static bool replay_fast(GArray *frames, Bounds *bounds, guint place, const Replayer *replayer,
                         GError **error)
 {
-    g_autoptr(GArray) replay = replay_around(frames, &place, replayer, FAST, error);
+    g_autoptr(GArray) replay = replay_around(frames, &place, replayer, FAST_PERCENT, error);
     if (replay == NULL)
         return false;
     const GameFrame *played = (const GameFrame *)frames->data;
@@ -162,7 +166,7 @@ static void narrow(Allowance *allowance, const GameFrame *frame, int pace)
 }
 
 /* A game that counts refreshes may work through them all, and one that waits twice may not. If no
- * frame shows which it is, a slower CPU stretches the heaviest. Failing that, the least is safe. */
+ * frame shows which it is, a slower CPU stretches the heaviest. */
 static bool find_allowance(GArray *frames, guint first, const Replayer *replayer, GError **error)
 {
     GameFrame *frame = (GameFrame *)frames->data, like = frame[first];
@@ -187,15 +191,20 @@ static bool find_allowance(GArray *frames, guint first, const Replayer *replayer
         g_autoptr(GArray) slow = replay_around(frames, &place, replayer, percent, error);
         if (slow == NULL)
             return false;
-        for (guint i = 0; i < slow->len && place + i < frames->len; i++) {
+        int state = state_before(replayer, &frame[allowance.heaviest]);
+        for (guint i = 0; i < slow->len && place + i < frames->len &&
+                          state_before(replayer, &frame[place + i]) <= state;
+             i++) {
             const GameFrame *slowed = &g_array_index(slow, GameFrame, i);
             if (slowed->loop == like.loop && frame[place + i].pace == like.pace)
                 narrow(&allowance, slowed, like.pace);
         }
     }
     for (guint i = first; i < frames->len; i++) {
-        if (frame[i].loop == like.loop && frame[i].pace == like.pace)
-            frame[i].allowance = allowance.heaviest == G_MAXUINT ? allowance.most : allowance.least;
+        if (frame[i].loop != like.loop || frame[i].pace != like.pace)
+            continue;
+        frame[i].allowance = allowance.heaviest == G_MAXUINT ? allowance.most : allowance.least;
+        frame[i].may_have_more = frame[i].allowance < allowance.most;
     }
     return true;
 }

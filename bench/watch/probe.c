@@ -104,7 +104,8 @@ bool probe_read(Probe *probe, const Cpu *cpu, const GArray *waits, Playthrough *
     Reader reader = {.probe = probe, .calls = calls};
     Threads threads = {.listener = {&reader, on_restart, on_step, on_wait}, .cpu = cpu};
     threads_begin(&threads, 0);
-    int64_t since_wait = 0, previous = -1;
+    int64_t since_wait = 0, previous = -1, staying_in = -1;
+    guint steps_before_stay = 0;
     for (Observation seen = {0}; seen.kind != SEEN_END;) {
         if (!playthrough_next(playthrough, &seen, error))
             return false;
@@ -118,7 +119,13 @@ bool probe_read(Probe *probe, const Cpu *cpu, const GArray *waits, Playthrough *
         probe->refreshes += seen.kind == SEEN_REFRESH;
         if (seen.kind == SEEN_STEP && seen.values[5] != 0)
             g_hash_table_add(probe->bios, GUINT_TO_POINTER((guint)seen.values[0]));
+        staying_in = seen.kind == SEEN_LEAVE ? -1 : staying_in;
         if (seen.kind == SEEN_IDLE) {
+            /* An interrupt may return into what a wait calls. That is no work of the game's. */
+            if (staying_in == seen.values[0])
+                g_array_set_size(probe->main, steps_before_stay);
+            staying_in = seen.values[0];
+            steps_before_stay = probe->main->len;
             WaitKind kind = g_array_index(waits, Wait, seen.values[0]).kind;
             probe->lead_in = probe->waits++ == 0 ? probe->main->len : probe->lead_in;
             probe->may_leave_wait |= kind != WAIT_FOREVER && kind != WAIT_HALTS;

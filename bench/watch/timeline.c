@@ -91,7 +91,8 @@ static Boundary start_of(const Timeline *timeline, int64_t mark, const MainLoop 
 
 static void begin_pass(Timeline *timeline, int64_t mark, int loop, int32_t live)
 {
-    Boundary start = start_of(timeline, mark, &g_array_index(timeline->loops, MainLoop, loop));
+    const MainLoop *own = &g_array_index(timeline->loops, MainLoop, loop);
+    Boundary start = start_of(timeline, mark, own);
     bool waited = start.start == timeline->released.start;
     Pass *last = timeline_last_pass(timeline);
     if (last != NULL) {
@@ -105,6 +106,8 @@ static void begin_pass(Timeline *timeline, int64_t mark, int loop, int32_t live)
     timeline->lead = mark - start.start;
     timeline->longest_own = 0;
     Pass pass = {start.start, mark, .live = live, .loop = loop, .waited = waited};
+    pass.opens =
+        start.start == (own->in_interrupt ? timeline->interrupted_at : timeline->fell.start);
     memcpy(pass.values, timeline->values, sizeof pass.values);
     g_array_append_val(timeline->passes, pass);
 }
@@ -154,6 +157,16 @@ void timeline_add(Timeline *timeline, const Observation *observation)
     }
 }
 
+/* A wait may have been found only after its last use. */
+static void keep_early_waits(GArray *uses, const GArray *early)
+{
+    g_array_set_size(uses, MAX(uses->len, early->len));
+    for (guint i = 0; i < early->len; i++) {
+        if (g_array_index(uses, WaitUse, i).cycles == 0)
+            g_array_index(uses, WaitUse, i) = g_array_index(early, WaitUse, i);
+    }
+}
+
 bool timeline_splice(Timeline *timeline, const Timeline *beginning)
 {
     const Pass *joint = timeline_last_pass(beginning);
@@ -163,6 +176,7 @@ bool timeline_splice(Timeline *timeline, const Timeline *beginning)
             g_array_remove_range(timeline->passes, 0, i);
             g_array_prepend_vals(timeline->passes, beginning->passes->data,
                                  beginning->passes->len - 1);
+            keep_early_waits(timeline->wait_uses, beginning->wait_uses);
             return true;
         }
     }

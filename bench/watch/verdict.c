@@ -35,14 +35,17 @@ static const Pass *frame_end(const GArray *loops, const Pass *pass, const Pass *
     return NULL;
 }
 
-/* A loop that another holds may be passed first after the wait, and so have the frame's start. */
+/* A loop that another holds may be passed first after the wait, and so have the frame's start.
+ * That is so too when the wait had nothing to wait for. */
 static const Pass *opening(const Timeline *timeline, const Pass *pass)
 {
-    const Pass *first = (const Pass *)timeline->passes->data, *earlier = pass;
+    const Pass *first = (const Pass *)timeline->passes->data, *earlier = pass, *opener = pass;
     while (!earlier->waited && earlier > first && earlier[-1].loop != pass->loop &&
-           loop_holds(timeline->loops, pass->loop, earlier[-1].loop))
+           loop_holds(timeline->loops, pass->loop, earlier[-1].loop)) {
         earlier--;
-    return earlier->waited ? earlier : pass;
+        opener = earlier->opens && !opener->opens ? earlier : opener;
+    }
+    return earlier->waited ? earlier : opener;
 }
 
 static GameFrame frame_of(const Pass *own, const Pass *pass, const Pass *end, int32_t period)
@@ -258,7 +261,7 @@ static bool make_load_agree(GameFrame *frame)
 void verdict_judge(Verdict *verdict)
 {
     double behind = 0; /* refreshes, since the game last waited */
-    GameFrame *last_late = NULL;
+    GameFrame *last_late = NULL, *heaviest = NULL;
     for (guint i = 0; i < verdict->frames->len; i++) {
         GameFrame *frame = &g_array_index(verdict->frames, GameFrame, i);
         if (frame->pace == 0) {
@@ -269,6 +272,7 @@ void verdict_judge(Verdict *verdict)
         frame->budget = budget_of(frame);
         if (!make_load_agree(frame) && verdict->load_state == LOAD_KNOWN)
             verdict->load_state = LOAD_DISAGREES;
+        heaviest = heaviest == NULL || frame_load(frame) > frame_load(heaviest) ? frame : heaviest;
         behind += frame_refreshes(frame) - frame->pace;
         last_late = frame->is_late ? frame : last_late;
         bool is_last = i + 1 == verdict->frames->len || frame[1].start != frame->end;
@@ -279,4 +283,7 @@ void verdict_judge(Verdict *verdict)
             last_late = NULL;
         }
     }
+    if (verdict->load_state == LOAD_KNOWN && heaviest != NULL && heaviest->may_have_more &&
+        !heaviest->is_late)
+        verdict->load_state = LOAD_NO_DEADLINE;
 }

@@ -22,6 +22,7 @@ typedef struct {
     int64_t stretch; /* its longest work without a wait */
     int loop;
     int allowance; /* the refreshes that a stretch may take: fewer than the pace, in some games */
+    bool may_have_more; /* no frame or replay showed that its allowance is all that it has */
     bool starts_waited, ends_waited; /* so that it began, or ended, in step with the screen */
     uint32_t values[CONDITIONS_MAX]; /* as in its Pass */
 } GameFrame;
@@ -42,8 +43,9 @@ typedef struct {
 
 typedef enum {
     LOAD_KNOWN,
-    LOAD_NO_WAIT,   /* the game never waits, or its wait was not found */
-    LOAD_DISAGREES, /* the waits found would put a frame on the wrong side of 100% */
+    LOAD_NO_WAIT,     /* the game never waits, or its wait was not found */
+    LOAD_DISAGREES,   /* the waits found would put a frame on the wrong side of 100% */
+    LOAD_NO_DEADLINE, /* nothing showed how much of its refreshes the heaviest frame may use */
 } LoadState;
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "bench/watch/buttons.h"
 #include "bench/watch/pace.h"
-#include "bench/watch/trial.h"
+#include "bench/watch/stays.h"
 
 enum { PERIOD = 100000, HANDLER = 900, FRAMES = 200, REACTION = 100, STATE_EVERY = 30 };
 
@@ -13,6 +13,7 @@ typedef struct {
     Habit habit;
     int paces[FRAMES], loops[FRAMES];
     int64_t work[FRAMES];
+    bool has_second_mark;   /* of loop 0, after the work; the first is then of loop 1 */
     int dark_from, dark_to; /* refreshes */
     int64_t marks[FRAMES];  /* of the play at the true speed */
     GArray *main_loops, *waits;
@@ -58,10 +59,12 @@ static Timeline play(Toy *toy, int first, int refresh, int last_refresh, int per
     wait_until_unspent(&run, 2);
     run.unspent = 0;
     for (int i = first; i < FRAMES && run.refresh <= last_refresh; i++) {
-        see(&run, SEEN_PASS, run.time += 10, toy->loops[i], -1);
+        see(&run, SEEN_PASS, run.time += 10, toy->loops[i] + toy->has_second_mark, -1);
         toy->marks[i] = percent == 100 ? run.time : toy->marks[i];
         for (run.time += toy->work[i] * 100 / percent; (int64_t)run.refresh * PERIOD < run.time;)
             pass_refresh(&run);
+        if (toy->has_second_mark)
+            see(&run, SEEN_PASS, run.time += 10, 0, -1);
         run.unspent = toy->habit == WAITS_AFRESH ? 0 : run.unspent;
         wait_until_unspent(&run, toy->paces[i]);
         run.unspent = toy->habit == CATCHES_UP ? run.unspent - toy->paces[i] : 0;
@@ -183,6 +186,35 @@ Test(watch_frames, a_slower_cpu_finds_the_deadline_of_a_game_that_never_nears_it
     }
 }
 
+Test(watch_frames, a_deadline_that_no_replay_shows_gives_no_load)
+{
+    Toy toy = toy_of(COUNTS_REFRESHES, 2, 0.1);
+    Verdict verdict = judge(&toy);
+    cr_assert(verdict.load_state == LOAD_NO_DEADLINE && !frame_at(&verdict, 9)->is_late);
+    verdict_clear(&verdict);
+}
+
+Test(watch_frames, a_slower_replay_reaches_a_frame_that_follows_a_long_one)
+{
+    Toy toy = toy_of(COUNTS_REFRESHES, 2, 0.3);
+    toy.work[16] = 20.5 * PERIOD;
+    toy.work[17] = 0.6 * PERIOD;
+    Verdict verdict = judge(&toy);
+    cr_assert_float_eq(frame_load(frame_at(&verdict, 17)), 0.3, 0.02);
+    verdict_clear(&verdict);
+}
+
+Test(watch_frames, a_frame_with_two_marks_begins_at_its_wait_even_if_that_falls_through)
+{
+    Toy toy = toy_of(COUNTS_REFRESHES, 1, 0.4);
+    toy.has_second_mark = true;
+    toy.work[50] = 1.3 * PERIOD;
+    Verdict verdict = judge(&toy);
+    cr_assert_float_eq(frame_load(frame_at(&verdict, 50)), 1.3, 0.02);
+    cr_assert_float_eq(frame_load(frame_at(&verdict, 51)), 0.4, 0.02);
+    verdict_clear(&verdict);
+}
+
 Test(watch_frames, what_is_left_out_has_its_reason)
 {
     Toy toy = toy_of(WAITS_AFRESH, 1, 0.5);
@@ -227,7 +259,7 @@ static Stays stays_of(const Wait *wait, int64_t from, int64_t to)
     return stays;
 }
 
-Test(watch_trial, only_a_wait_ends_at_the_same_place_on_a_faster_cpu)
+Test(watch_stays, only_a_wait_ends_at_the_same_place_on_a_faster_cpu)
 {
     /* A wait, a loop of work, and a wait for a command that takes 20,000 cycles. */
     const int64_t fast_ends[] = {60000, 15000, 30000};
@@ -235,7 +267,7 @@ Test(watch_trial, only_a_wait_ends_at_the_same_place_on_a_faster_cpu)
         Suspect suspect = {{.kind = WAIT_POLLS_FLAG, .reaction = REACTION}, .is_still = true};
         Stays normal = stays_of(&suspect.wait, 40000, 60000);
         Stays fast = stays_of(&suspect.wait, 10000, fast_ends[i]);
-        cr_assert_eq(trial_passed(&suspect, &normal, &fast, PERIOD, 0), i == 0);
+        cr_assert_eq(stays_show_wait(&suspect, &normal, &fast, PERIOD, 0), i == 0);
         stays_clear(&normal);
         stays_clear(&fast);
     }

@@ -1,7 +1,7 @@
 /* Tells a wait from a loop of work, or from one that waits for a command to finish. When the CPU is
  * four times as fast, a wait still ends at the same place in the refresh, and the others do not. */
-#ifndef WATCH_TRIAL_H
-#define WATCH_TRIAL_H
+#ifndef WATCH_STAYS_H
+#define WATCH_STAYS_H
 
 #include "bench/watch/probe.h"
 
@@ -20,7 +20,7 @@ void stays_clear(Stays *stays);
 void stays_add(Stays *stays, const Wait *wait, const Observation *observation);
 
 /* Also says which kind of wait it is. `interrupt_steps` is the interrupts' work in a refresh. */
-bool trial_passed(Suspect *suspect, const Stays *normal, const Stays *fast, int64_t period,
-                  guint interrupt_steps);
+bool stays_show_wait(Suspect *suspect, const Stays *normal, const Stays *fast, int64_t period,
+                     guint interrupt_steps);
 
 #endif

@@ -1,4 +1,4 @@
-#include "bench/watch/trial.h"
+#include "bench/watch/stays.h"
 
 /* A loop with turns longer than this part of a refresh could end at the same place by chance. */
 enum { SHARP_SHARE = 128 };
@@ -47,8 +47,8 @@ static bool ends_at(const Stays *stays, int64_t time, int64_t period, int64_t wi
     return false;
 }
 
-bool trial_passed(Suspect *suspect, const Stays *normal, const Stays *fast, int64_t period,
-                  guint interrupt_steps)
+bool stays_show_wait(Suspect *suspect, const Stays *normal, const Stays *fast, int64_t period,
+                     guint interrupt_steps)
 {
     Wait *wait = &suspect->wait;
     guint count = fast->ends->len, kept = 0;
