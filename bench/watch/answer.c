@@ -144,10 +144,10 @@ static void say_bullets(const Watch *watch, GString *text)
         cause == CAUSE_OTHER         ? ". The count does not account for the extra work."
         : cause == CAUSE_PARTLY      ? ". They raise the load, and other work tips it over."
         : cause == CAUSE_ALWAYS_LATE ? ". Play a stretch in which the game keeps up, too."
-        : cause == CAUSE_DISPUTED
-            ? ". The loads and the functions' cycles disagree on it. Trace more frames with --trace, "
-              "or play a stretch in which only the count varies."
-        : !watch->has_load           ? ". A load would tell: name the game's wait with --idle."
+        : cause == CAUSE_DISPUTED ? ". The loads and the functions' cycles disagree on it. Trace "
+                                    "more frames with --trace, "
+                                    "or play a stretch in which only the count varies."
+        : !watch->has_load        ? ". A load would tell: name the game's wait with --idle."
                            : ". Play a stretch in which the count varies while little else does.");
 }
 

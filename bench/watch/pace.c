@@ -154,7 +154,6 @@ static bool settle_doubts(GArray *frames, Bounds *bounds, const GArray *doubts,
 /* The refreshes that a stretch of work may take, as far as some frames show. */
 typedef struct {
     int least, most;
-    guint heaviest; /* of the frames on time, or G_MAXUINT */
 } Allowance;
 
 static void narrow(Allowance *allowance, const GameFrame *frame, int pace)
@@ -165,46 +164,63 @@ static void narrow(Allowance *allowance, const GameFrame *frame, int pace)
         allowance->least = MAX(allowance->least, MIN(frame_sure_reach(frame), pace));
 }
 
+static bool shares_deadline(const GameFrame *a, const GameFrame *b)
+{
+    return a->loop == b->loop && a->pace == b->pace;
+}
+
+/* The heaviest frame on time, if the slowest CPU stretches it past `least` refreshes; or else the
+ * lightest late one; or else NULL. */
+static const GameFrame *frame_to_scale(const GameFrame *first, const GameFrame *end, int least)
+{
+    const GameFrame *heaviest = NULL, *late = NULL;
+    for (const GameFrame *frame = first; frame < end; frame++) {
+        if (!shares_deadline(frame, first))
+            continue;
+        if (frame_outlasts(frame, frame->pace))
+            late = late == NULL || frame->stretch < late->stretch ? frame : late;
+        else if (100 * frame->stretch / SLOWEST >= (int64_t)least * frame->period)
+            heaviest = heaviest == NULL || frame->stretch >= heaviest->stretch ? frame : heaviest;
+    }
+    return heaviest != NULL ? heaviest : late;
+}
+
 /* A game that counts refreshes may work through them all, and one that waits twice may not. If no
- * frame shows which it is, a slower CPU stretches the heaviest. */
+ * frame shows which it is, one is played again at the speed that ends its work in the last refresh
+ * that it might have. */
 static bool find_allowance(GArray *frames, guint first, const Replayer *replayer, GError **error)
 {
     GameFrame *frame = (GameFrame *)frames->data, like = frame[first];
-    Allowance allowance = {1, like.pace, G_MAXUINT};
+    Allowance allowance = {1, like.pace};
     for (guint i = first; i < frames->len; i++) {
-        if (frame[i].loop != like.loop || frame[i].pace != like.pace)
-            continue;
-        narrow(&allowance, &frame[i], like.pace);
-        if (!frame_outlasts(&frame[i], like.pace) &&
-            (allowance.heaviest == G_MAXUINT ||
-             frame[i].stretch >= frame[allowance.heaviest].stretch))
-            allowance.heaviest = i;
+        if (shares_deadline(&frame[i], &like))
+            narrow(&allowance, &frame[i], like.pace);
     }
-    for (int try = 0;
-         try < TRIES && allowance.least < allowance.most && allowance.heaviest != G_MAXUINT;
-         try++) {
-        guint place = allowance.heaviest;
-        double reach = (double)frame[place].stretch / like.period;
-        int percent = MAX((int)(100 * reach / (allowance.most - 0.5)), SLOWEST);
-        if (100 * reach / percent < allowance.least)
+    for (int try = 0; try < TRIES && allowance.least < allowance.most; try++) {
+        const GameFrame *chosen =
+            frame_to_scale(frame + first, frame + frames->len, allowance.least);
+        if (chosen == NULL)
             break;
-        g_autoptr(GArray) slow = replay_around(frames, &place, replayer, percent, error);
-        if (slow == NULL)
+        guint place = (guint)(chosen - frame);
+        int percent = (int)(100.0 * (double)chosen->stretch / like.period / (allowance.most - 0.5));
+        g_autoptr(GArray) scaled =
+            replay_around(frames, &place, replayer, CLAMP(percent, SLOWEST, FAST_PERCENT), error);
+        if (scaled == NULL)
             return false;
-        int state = state_before(replayer, &frame[allowance.heaviest]);
-        for (guint i = 0; i < slow->len && place + i < frames->len &&
-                          state_before(replayer, &frame[place + i]) <= state;
-             i++) {
-            const GameFrame *slowed = &g_array_index(slow, GameFrame, i);
-            if (slowed->loop == like.loop && frame[place + i].pace == like.pace)
-                narrow(&allowance, slowed, like.pace);
+        int state = state_before(replayer, chosen);
+        for (guint i = 0; i < scaled->len && place < frames->len &&
+                          state_before(replayer, &frame[place]) <= state;
+             i++, place++) {
+            const GameFrame *again = &g_array_index(scaled, GameFrame, i);
+            if (again->loop == like.loop && frame[place].pace == like.pace)
+                narrow(&allowance, again, like.pace);
         }
     }
     for (guint i = first; i < frames->len; i++) {
-        if (frame[i].loop != like.loop || frame[i].pace != like.pace)
+        if (!shares_deadline(&frame[i], &like))
             continue;
-        frame[i].allowance = allowance.heaviest == G_MAXUINT ? allowance.most : allowance.least;
-        frame[i].may_have_more = frame[i].allowance < allowance.most;
+        frame[i].allowance = allowance.least;
+        frame[i].may_have_more = allowance.least < allowance.most;
     }
     return true;
 }

@@ -283,7 +283,6 @@ void verdict_judge(Verdict *verdict)
             last_late = NULL;
         }
     }
-    if (verdict->load_state == LOAD_KNOWN && heaviest != NULL && heaviest->may_have_more &&
-        !heaviest->is_late)
+    if (verdict->load_state == LOAD_KNOWN && heaviest != NULL && heaviest->may_have_more)
         verdict->load_state = LOAD_NO_DEADLINE;
 }

@@ -194,6 +194,19 @@ Test(watch_frames, a_deadline_that_no_replay_shows_gives_no_load)
     verdict_clear(&verdict);
 }
 
+Test(watch_frames, a_faster_cpu_finds_the_deadline_where_only_late_frames_are_heavy)
+{
+    for (Habit habit = WAITS_AFRESH; habit <= COUNTS_REFRESHES; habit++) {
+        Toy toy = toy_of(habit, 2, 0.1);
+        toy.work[50] = 2.6 * PERIOD;
+        Verdict verdict = judge(&toy);
+        cr_assert_eq(verdict.load_state, LOAD_KNOWN);
+        cr_assert_float_eq(frame_load(frame_at(&verdict, 50)), habit == WAITS_AFRESH ? 2.6 : 1.3,
+                           0.02);
+        verdict_clear(&verdict);
+    }
+}
+
 Test(watch_frames, a_slower_replay_reaches_a_frame_that_follows_a_long_one)
 {
     Toy toy = toy_of(COUNTS_REFRESHES, 2, 0.3);

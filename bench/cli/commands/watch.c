@@ -89,13 +89,16 @@ static ExitCode check_load(const Watch *watch, double limit, GError **error)
                 watch->order->setup.game, watch->totals.late);
         return EXIT_OVER_LIMIT;
     }
+    /* With no deadline shown, the frames hold the most that their load could be. */
+    bool is_bounded = watch->has_load || watch->load_state == LOAD_NO_DEADLINE;
+    if (is_bounded && frame_load(watch->worst) <= limit && watch->totals.late == 0)
+        return EXIT_FINE;
     if (!watch->has_load) {
-        (void)fail(error,
-                   "there is no load to hold to --limit-load: name the game's wait with --idle");
+        (void)fail(error, "there is no load to hold to --limit-load: %s",
+                   is_bounded ? "play a busier scene with --input or --state"
+                              : "name the game's wait with --idle");
         return EXIT_BAD_INPUT;
     }
-    if (frame_load(watch->worst) <= limit && watch->totals.late == 0)
-        return EXIT_FINE;
     fprintf(stderr,
             "OVER THE LIMIT of %g%%: %s has a load of %.2f%% at %.2f s, and %u late frames\n",
             100 * limit, watch->order->setup.game, 100 * frame_load(watch->worst),
