@@ -65,7 +65,10 @@ static GPtrArray *recurring(const Probe *probe, const GArray *thread, GHashTable
     GPtrArray *found = g_ptr_array_new();
     const ProbeStep *steps = (const ProbeStep *)thread->data;
     Candidate *previous = NULL;
-    for (guint i = 0, previous_at = 0; i < thread->len; i++) {
+    for (guint i = 0, since = 0; i < thread->len; i++) {
+        /* An interrupt that breaks into another's work does not cut that work in two. */
+        bool is_nested = thread == probe->interrupts && steps[i].depth > 0;
+        since += !is_nested;
         Candidate *one = candidate_of(table, steps[i].instruction);
         /* What a wait calls is seen to return once a refresh, and truly does so far oftener. */
         Decoded decoded = traced_decode(probe->cpu, one->instruction);
@@ -77,11 +80,13 @@ static GPtrArray *recurring(const Probe *probe, const GArray *thread, GHashTable
             continue;
         if (one->first == i)
             g_ptr_array_add(found, one);
-        if (previous != NULL && previous_at + 1 < i &&
+        if (is_nested)
+            continue;
+        if (previous != NULL && since > 1 &&
             !g_hash_table_contains(probe->bios, GUINT_TO_POINTER(steps[i - 1].instruction.address)))
-            previous->until_next = MAX(previous->until_next, i - previous_at);
+            previous->until_next = MAX(previous->until_next, since);
         previous = one;
-        previous_at = i;
+        since = 0;
     }
     return found;
 }
