@@ -91,8 +91,7 @@ static Boundary start_of(const Timeline *timeline, int64_t mark, const MainLoop 
 
 static void begin_pass(Timeline *timeline, int64_t mark, int loop, int32_t live)
 {
-    const MainLoop *own = &g_array_index(timeline->loops, MainLoop, loop);
-    Boundary start = start_of(timeline, mark, own);
+    Boundary start = start_of(timeline, mark, &g_array_index(timeline->loops, MainLoop, loop));
     bool waited = start.start == timeline->released.start;
     Pass *last = timeline_last_pass(timeline);
     if (last != NULL) {
@@ -106,8 +105,6 @@ static void begin_pass(Timeline *timeline, int64_t mark, int loop, int32_t live)
     timeline->lead = mark - start.start;
     timeline->longest_own = 0;
     Pass pass = {start.start, mark, .live = live, .loop = loop, .waited = waited};
-    pass.opens =
-        start.start == (own->in_interrupt ? timeline->interrupted_at : timeline->fell.start);
     memcpy(pass.values, timeline->values, sizeof pass.values);
     g_array_append_val(timeline->passes, pass);
 }

@@ -38,7 +38,6 @@ typedef struct {
     int32_t live;
     int loop, rests;
     bool waited;                     /* before its start */
-    bool opens;                      /* at a wait that fell through, or at its interrupt */
     uint32_t values[CONDITIONS_MAX]; /* at its mark */
 } Pass;
 

@@ -36,14 +36,14 @@ static const Pass *frame_end(const GArray *loops, const Pass *pass, const Pass *
 }
 
 /* A loop that another holds may be passed first after the wait, and so have the frame's start.
- * That is so too when the wait had nothing to wait for. */
-static const Pass *opening(const Timeline *timeline, const Pass *pass)
+ * Where there was no wait, the start is with the loop that had the last one. */
+static const Pass *opening(const Timeline *timeline, const Pass *pass, int last_opener)
 {
     const Pass *first = (const Pass *)timeline->passes->data, *earlier = pass, *opener = pass;
     while (!earlier->waited && earlier > first && earlier[-1].loop != pass->loop &&
            loop_holds(timeline->loops, pass->loop, earlier[-1].loop)) {
         earlier--;
-        opener = earlier->opens && !opener->opens ? earlier : opener;
+        opener = earlier->loop == last_opener && opener == pass ? earlier : opener;
     }
     return earlier->waited ? earlier : opener;
 }
@@ -123,10 +123,12 @@ Verdict verdict_outline(const Timeline *timeline, int64_t skip)
     const Refresh *refresh = (const Refresh *)timeline->refreshes->data, *after_frames = refresh;
     const Pass *last_pass = timeline_last_pass(timeline);
     int64_t until = 0, usual = 0;
+    int opener = -1;
     for (const Pass *pass = (const Pass *)timeline->passes->data; pass != last_pass && last_pass;) {
         const Pass *end = frame_end(timeline->loops, pass, last_pass);
-        const Pass *from = opening(timeline, pass);
+        const Pass *from = opening(timeline, pass, opener);
         from = from->start >= until ? from : pass;
+        opener = from->loop;
         refresh = refresh_after(refresh, last, from->start);
         if (end != NULL && from->start >= skip && is_shown(refresh, last, end->start)) {
             if (until == 0 && skip > 0)
@@ -139,7 +141,7 @@ Verdict verdict_outline(const Timeline *timeline, int64_t skip)
                               : LEFT_OUT_START_UP);
             else
                 leave_out_gap(&verdict, until, from->start, after_frames, last);
-            GameFrame frame = frame_of(pass, from, opening(timeline, end), refresh->period);
+            GameFrame frame = frame_of(pass, from, opening(timeline, end, opener), refresh->period);
             g_array_append_val(verdict.frames, frame);
             until = frame.end;
             usual = frame.end - frame.start;
