@@ -219,8 +219,10 @@ static bool find_allowance(GArray *frames, guint first, const Replayer *replayer
     for (guint i = first; i < frames->len; i++) {
         if (!shares_deadline(&frame[i], &like))
             continue;
-        frame[i].allowance = allowance.least;
-        frame[i].may_have_more = allowance.least < allowance.most;
+        /* If doubt is left, a late frame gets the least load that it can have. */
+        bool is_late = frame_outlasts(&frame[i], like.pace);
+        frame[i].allowance = is_late ? allowance.most : allowance.least;
+        frame[i].may_have_more = frame[i].allowance < allowance.most;
     }
     return true;
 }
@@ -238,6 +240,15 @@ static uint64_t loops_that_wait(const GArray *frames)
     for (int i = 0; i < LOOPS_MAX; i++)
         loops |= (uint64_t)(waited[i] > 1 || waited[i] == all[i]) << i;
     return loops;
+}
+
+/* Or 0 at the start of a loop. One long frame, such as a fade, sets no pace for the next. */
+static int pace_before(const GameFrame *frames, guint place)
+{
+    if (place == 0 || frames[place - 1].loop != frames[place].loop)
+        return 0;
+    int pace = frames[place - 1].pace;
+    return pace > PACE_MAX && place > 1 ? MIN(pace, frames[place - 2].pace) : pace;
 }
 
 /* Where the evidence leaves a choice, a frame keeps the pace of the one before. */
@@ -274,7 +285,7 @@ bool pace_find(GArray *frames, const Replayer *replayer, GError **error)
         return false;
     uint64_t waiting_loops = loops_that_wait(frames);
     for (guint i = 0; i < frames->len; i++) {
-        int before = i > 0 && frame[i - 1].loop == frame[i].loop ? frame[i - 1].pace : 0;
+        int before = pace_before(frame, i);
         if (before > 1 && i + 1 < frames->len && ends_catching_up(&frame[i], before))
             frame[i].pace = before;
         else if (bounds[i].most > 0 || (waiting_loops >> frame[i].loop & 1))

@@ -164,6 +164,16 @@ Test(watch_frames, a_frame_that_overruns_even_on_the_faster_cpu_keeps_the_games_
     verdict_clear(&verdict);
 }
 
+Test(watch_frames, a_fade_sets_no_pace_for_the_frame_after_it)
+{
+    Toy toy = toy_of(COUNTS_REFRESHES, 1, 0.4);
+    toy.paces[49] = 13;
+    toy.work[50] = 8.5 * PERIOD;
+    Verdict verdict = judge(&toy);
+    cr_assert(frame_at(&verdict, 49)->pace == 13 && frame_at(&verdict, 50)->pace == 1);
+    verdict_clear(&verdict);
+}
+
 Test(watch_frames, a_slow_scene_by_design_and_one_that_is_always_late_are_told_apart)
 {
     Toy toy = toy_of(COUNTS_REFRESHES, 1, 1.5);
