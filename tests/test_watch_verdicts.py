@@ -24,6 +24,7 @@ SEEDS = {
     "a race that only the faster CPU wins": 31137,
     "two marks in one loop": 31177,
     "on time by a few cycles": 31184,
+    "a blank on the step into the wait": 56009,
     "a wait that calls a background task": 42094,
     "interrupts within the work of an interrupt": 50033,
 }

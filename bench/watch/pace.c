@@ -269,6 +269,18 @@ static bool ends_catching_up(const GameFrame *frame, int before)
            whole_refreshes(frame) < before && whole_refreshes(&frame[1]) >= before;
 }
 
+/* A pause counts its refreshes from the end of the frame's work, so it is shorter on a faster CPU.
+ * It is not late for that, if the work would have fitted in the frame before. */
+static void judge_pause_by_frame_before(GameFrame *frame)
+{
+    if (frame->pace <= PACE_MAX || frame[-1].pace > PACE_MAX || frame[-1].loop != frame->loop ||
+        frame_reach(frame) > frame[-1].allowance)
+        return;
+    frame->pace = whole_refreshes(frame) + frame_outlasts(frame, whole_refreshes(frame));
+    frame->allowance = frame[-1].allowance;
+    frame->may_have_more = frame[-1].may_have_more;
+}
+
 bool pace_find(GArray *frames, const Replayer *replayer, GError **error)
 {
     GameFrame *frame = (GameFrame *)frames->data;
@@ -293,6 +305,8 @@ bool pace_find(GArray *frames, const Replayer *replayer, GError **error)
         frame[i].allowance = frame[i].pace == 1;
     }
     for (guint i = 0; i < frames->len; i++) {
+        if (i > 0)
+            judge_pause_by_frame_before(&frame[i]);
         if (frame[i].pace > 1 && frame[i].allowance == 0 &&
             !find_allowance(frames, i, replayer, error))
             return false;

@@ -53,6 +53,20 @@ static void end_stretch(Timeline *timeline)
     pass->live = timeline->live;
 }
 
+/* The blank may come on the very step into a wait, which then falls through. The game is still on
+ * time if it goes on no later than it would have from within the wait. */
+static bool came_with_blank(const Timeline *timeline, int64_t time, int64_t delay, int64_t reaction)
+{
+    const Pass *pass = timeline_last_pass(timeline);
+    if (pass == NULL || delay == 0 || timeline->refreshes->len == 0 ||
+        pass->mark >= timeline->interrupted_at ||
+        time - timeline->interrupted_at > delay + reaction)
+        return false;
+    int64_t length = timeline->interrupted_at - timeline->released.start;
+    return pass->waited && length > 0 &&
+           (length + reaction) % timeline_last_refresh(timeline)->period <= 2 * reaction;
+}
+
 /* A stay too short to tell is a true wait if the game came from work, and an interrupt ended it. */
 static void wake(Timeline *timeline, int64_t time, bool by_interrupt)
 {
@@ -60,13 +74,24 @@ static void wake(Timeline *timeline, int64_t time, bool by_interrupt)
     if (timeline->wait_uses->len < timeline->waits->len)
         g_array_set_size(timeline->wait_uses, timeline->waits->len);
     WaitUse *use = &g_array_index(timeline->wait_uses, WaitUse, timeline->idle_in);
-    *use = (WaitUse){use->cycles + length, time};
+    int64_t reaction = g_array_index(timeline->waits, Wait, timeline->idle_in).reaction;
+    int64_t delay = use->least_delay;
+    if (!by_interrupt && timeline->released.start == timeline->interrupted_at &&
+        (delay == 0 || time - timeline->interrupted_at < delay))
+        delay = time - timeline->interrupted_at;
+    *use = (WaitUse){use->cycles + length, time, delay};
+    Boundary before = timeline->so_far;
     timeline->so_far.idle_before += length;
     timeline->so_far.start = time;
-    if (length > g_array_index(timeline->waits, Wait, timeline->idle_in).reaction ||
-        (by_interrupt && timeline->left_at >= timeline->released.start)) {
+    if (length > reaction || (by_interrupt && timeline->left_at >= timeline->released.start)) {
         end_stretch(timeline);
         timeline->released = timeline->so_far;
+    } else if (!by_interrupt && before.start <= timeline->interrupted_at &&
+               came_with_blank(timeline, time, delay, reaction)) {
+        timeline->idle_since = timeline->interrupted_at;
+        end_stretch(timeline);
+        timeline->released = before;
+        timeline->released.start = timeline->interrupted_at;
     } else {
         timeline->fell = timeline->so_far;
     }

@@ -49,6 +49,7 @@ typedef struct {
 
 typedef struct {
     int64_t cycles, last_left;
+    int64_t least_delay; /* from the interrupt that ended it to the way out; 0 if not yet seen */
 } WaitUse;
 
 typedef struct {

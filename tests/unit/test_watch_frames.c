@@ -13,6 +13,7 @@ typedef struct {
     Habit habit;
     int paces[FRAMES], loops[FRAMES];
     int64_t work[FRAMES];
+    int pauses[FRAMES];     /* refreshes, after the work */
     bool has_second_mark;   /* of loop 0, after the work; the first is then of loop 1 */
     int dark_from, dark_to; /* refreshes */
     int64_t marks[FRAMES];  /* of the play at the true speed */
@@ -63,6 +64,10 @@ static Timeline play(Toy *toy, int first, int refresh, int last_refresh, int per
         toy->marks[i] = percent == 100 ? run.time : toy->marks[i];
         for (run.time += toy->work[i] * 100 / percent; (int64_t)run.refresh * PERIOD < run.time;)
             pass_refresh(&run);
+        for (int pause = 0; pause < toy->pauses[i]; pause++) {
+            wait_until_unspent(&run, run.unspent + 1);
+            run.unspent = 0;
+        }
         if (toy->has_second_mark)
             see(&run, SEEN_PASS, run.time += 10, 0, -1);
         run.unspent = toy->habit == WAITS_AFRESH ? 0 : run.unspent;
@@ -171,6 +176,27 @@ Test(watch_frames, a_fade_sets_no_pace_for_the_frame_after_it)
     toy.work[50] = 8.5 * PERIOD;
     Verdict verdict = judge(&toy);
     cr_assert(frame_at(&verdict, 49)->pace == 13 && frame_at(&verdict, 50)->pace == 1);
+    verdict_clear(&verdict);
+}
+
+Test(watch_frames, a_pause_after_work_that_fits_is_not_late)
+{
+    Toy toy = toy_of(COUNTS_REFRESHES, 3, 1.2);
+    toy.work[20] = 2.7 * PERIOD;
+    toy.pauses[50] = 25;
+    Verdict verdict = judge(&toy);
+    cr_assert(!frame_at(&verdict, 50)->is_late && verdict.load_state == LOAD_KNOWN);
+    cr_assert_float_eq(frame_load(frame_at(&verdict, 50)), 0.4, 0.02);
+    verdict_clear(&verdict);
+}
+
+Test(watch_frames, a_blank_on_the_step_into_the_wait_makes_no_frame_late)
+{
+    Toy toy = toy_of(COUNTS_REFRESHES, 1, 0.4);
+    toy.work[50] = PERIOD;
+    toy.work[60] = PERIOD + HANDLER;
+    Verdict verdict = judge(&toy);
+    cr_assert(!frame_at(&verdict, 50)->is_late && frame_at(&verdict, 60)->is_late);
     verdict_clear(&verdict);
 }
 
