@@ -53,12 +53,12 @@ Test(sprite_chip, those_past_the_screens_limit_are_unseen)
 
 Test(sprite_chip, an_x68000_shows_32_a_line_of_those_that_are_on)
 {
-    uint16_t words[1044] = {[1032] = 0x200, [1042] = 0x40};
+    uint8_t bytes[1044] = {[1032] = 2, [1043] = 0x40};
     for (size_t i = 0; i < 40; i++)
-        memcpy(&words[8 * i], (uint16_t[]){16, 0, 16, 0, 0, 0, i < 5 ? 0 : 3}, 14);
+        memcpy(&bytes[8 * i], (uint8_t[]){0, 16, 0, 16, 0, 0, 0, i < 5 ? 0 : 3}, 8);
     SpriteScreen screen;
     SpriteFate fates[SCREEN_SPRITES_MAX];
-    x68000_board.sprite_chip->read((const uint8_t *)words, sizeof words, &screen);
+    x68000_board.sprite_chip->read(bytes, sizeof bytes, &screen);
     sprite_fates(&screen.limits, screen.sprites, screen.count, fates);
     cr_assert(screen.count == 35 && fates[31] == SPRITE_WHOLE && fates[32] == SPRITE_UNSEEN);
 }

@@ -1,14 +1,13 @@
-/* The bytes are words: the 128 sprites from 0xEB0000, the 9 registers from 0xEB0800, and the one at
- * 0xE82600 that turns each layer on. */
+/* The bytes are as the CPU sees them: the 128 sprites from 0xEB0000, the 9 registers from 0xEB0800,
+ * and the one at 0xE82600 that turns each layer on. */
 #include "targets/machines/sprite_chip.h"
 
 enum { SPRITES = 128, SIDE = 16, PER_LINE = 32 };
 enum { CONTROL = 4 * SPRITES + 4, RESOLUTION = CONTROL + 4, LAYERS };
 
-/* MAME gives a word for each byte address, and hangs if it is asked for every second one. */
 static unsigned word(const uint8_t *bytes, size_t size, size_t number)
 {
-    return sprite_word(bytes, size, 2 * number);
+    return 2 * number + 1 < size ? (unsigned)bytes[2 * number] << 8 | bytes[2 * number + 1] : 0;
 }
 
 static void read_sprites(const uint8_t *bytes, size_t size, SpriteScreen *screen)

@@ -39,9 +39,9 @@ local board = {
         return true
     end,
     sprite_table = function()
-        return memory:read_range(0xEB0000, 0xEB03FF, 16) ..
-                   memory:read_range(0xEB0800, 0xEB0811, 16) ..
-                   memory:read_range(0xE82600, 0xE82601, 16)
+        return memory:read_range(0xEB0000, 0xEB03FF, 8) ..
+                   memory:read_range(0xEB0800, 0xEB0811, 8) ..
+                   memory:read_range(0xE82600, 0xE82601, 8)
     end,
     until_edges = function()
         local function share(time_left) -- the signal comes a line before the screen's
