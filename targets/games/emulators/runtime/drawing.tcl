@@ -7,4 +7,6 @@ proc start_drawing {} {
     # Only frames that are drawn at the real pace reach the renderer.
     set ::maxframeskip 0
     set ::throttle on
+    # A busy host still skips every second frame, unless a film is being made of them.
+    after time 0.04 {catch {record start -videoonly ./film.avi}}
 }
