@@ -58,11 +58,12 @@ static bool load_names(WatchOrder *order, const Code *code, GError **error)
                   .origin = code->origin,
                   .mapper = mapper != NULL ? mapper : code->mapper};
     g_autoptr(Image) readable = code_load(&named, &settings, NULL);
+    order->setup.is_all_in_states = readable != NULL;
     named.binary = readable != NULL ? code->binary : NULL;
     named.symbols = code->symbols;
-    order->image = named.binary != NULL || named.symbols != NULL
-                       ? code_load(&named, &settings, error)
-                       : image_new(order->machine);
+    order->image = named.symbols != NULL ? code_load(&named, &settings, error)
+                   : readable != NULL    ? g_steal_pointer(&readable)
+                                         : image_new(order->machine);
     return order->image != NULL;
 }
 
@@ -195,6 +196,9 @@ WatchOrder *order_new(const char *game, const Machine *machine, Settings *settin
                      boot_program(order, &code, error) && places_find_live(order, error) &&
                      places_find_idle(order, error) && places_find_main_loop(order, error) &&
                      controls_read(order, error);
+    const PlaySetup *setup = &order->setup;
+    order->setup.is_all_in_states &= setup->recording == NULL && setup->booted == NULL &&
+                                     setup->disks == NULL && setup->options == NULL;
     return succeeded ? g_steal_pointer(&order) : NULL;
 }
 

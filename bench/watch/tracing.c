@@ -2,9 +2,10 @@
 
 #include "bench/watch/threads.h"
 #include "bench/watch/watch.h"
+#include "support/parallel.h"
 #include "support/terminal.h"
 
-enum { PICTURE_REFRESHES = 2 };
+enum { PICTURE_REFRESHES = 2, KEPT_EFFORT_MAX = 100 };
 
 typedef struct {
     const GameFrame *frame;
@@ -121,6 +122,7 @@ static bool close_frame(Replay *replay, GError **error)
     if (is_in(replay, GROUP_PERFETTO))
         show_frame(replay);
     replay->open = NULL;
+    progress_step();
     return frame->end - frame->start - replay->waiting == frame->busy ||
            fail_diverged(replay, frame->start, error);
 }
@@ -130,15 +132,24 @@ static bool is_timed(const Observation *observation)
     return observation->kind <= SEEN_STEP || observation->kind == SEEN_END;
 }
 
-/* `next` is the first frame that has not begun. */
-static bool take(Replay *replay, const Observation *observation, const TracedFrame **next,
-                 const TracedFrame *end, GError **error)
+/* The frames that one emulator traces. */
+typedef struct {
+    Replay *replay;
+    Playthrough *playthrough;
+    const TracedFrame *next, *end; /* `next` is the first that has not begun */
+    GArray *kept; /* of Observation, until the part before is over; NULL for the first */
+    GError *error;
+} Part;
+
+static bool take(Part *part, const Observation *observation)
 {
+    Replay *replay = part->replay;
     if (replay->open != NULL && observation->time >= replay->open->frame->end &&
-        !close_frame(replay, error))
+        !close_frame(replay, &part->error))
         return false;
-    if (replay->open == NULL && *next < end && observation->time >= (*next)->frame->start) {
-        replay->open = (*next)++;
+    if (replay->open == NULL && part->next < part->end &&
+        observation->time >= part->next->frame->start) {
+        replay->open = part->next++;
         replay->waiting = 0;
         threads_begin(&replay->threads, replay->open->frame->start);
     }
@@ -150,41 +161,77 @@ static bool take(Replay *replay, const Observation *observation, const TracedFra
 }
 
 /* Returns the time by which all is done. */
-static int64_t give_orders(Playthrough *playthrough, const GArray *choices, int64_t last)
+static int64_t give_orders(const Part *part)
 {
     int64_t done = 0;
-    for (guint i = 0; i < choices->len; i++) {
-        const TracedFrame *choice = &g_array_index(choices, TracedFrame, i);
+    for (const TracedFrame *choice = part->next; choice < part->end; choice++) {
         const GameFrame *frame = choice->frame;
-        playthrough_trace(playthrough, frame->start, frame->end);
+        playthrough_trace(part->playthrough, frame->start, frame->end);
         done = MAX(done, frame->end);
         if (choice->groups & 1U << GROUP_WORST) {
-            playthrough_photograph(playthrough, MIN(frame->end + frame->period, last));
+            playthrough_photograph(part->playthrough,
+                                   MIN(frame->end + frame->period, part->replay->watch->end));
             done = frame->end + (int64_t)(PICTURE_REFRESHES + 1) * frame->period;
         }
     }
     return done;
 }
 
-static bool play(Replay *replay, const GArray *choices, GError **error)
+static void play_part(size_t index, void *parts)
 {
-    g_autoptr(Playthrough) playthrough = watch_replay(replay->watch, error);
-    if (playthrough == NULL)
-        return false;
-    int64_t done = give_orders(playthrough, choices, replay->watch->end);
-    const TracedFrame *next = &g_array_index(choices, TracedFrame, 0), *end = next + choices->len;
-    progress_begin("tracing", (size_t)(done / next->frame->period) + 1);
-    bool succeeded = true;
-    for (Observation seen = {.kind = SEEN_REFRESH};
-         succeeded && seen.kind != SEEN_END && seen.time < done;) {
-        succeeded = playthrough_next(playthrough, &seen, error) &&
-                    (!is_timed(&seen) || take(replay, &seen, &next, end, error));
-        if (seen.kind == SEEN_REFRESH)
-            progress_step();
+    Part *part = (Part *)parts + index;
+    int64_t done = give_orders(part);
+    for (Observation seen = {0}; seen.kind != SEEN_END && seen.time < done;) {
+        if (!playthrough_next(part->playthrough, &seen, &part->error))
+            return;
+        if (is_timed(&seen) && part->kept != NULL)
+            g_array_append_val(part->kept, seen);
+        else if (is_timed(&seen) && !take(part, &seen))
+            return;
     }
+}
+
+/* In refreshes that are traced: one before the frame too, and about one for getting there. */
+static double effort_of(const TracedFrame *choice)
+{
+    const GameFrame *frame = choice->frame;
+    return (double)frame->busy / frame->period + MIN(frame_load(frame), 1) + 1;
+}
+
+/* The second emulator takes half of the work, or as much as is fit to keep in memory. */
+static const TracedFrame *second_part(const TracedFrame *first, const TracedFrame *end)
+{
+    double all = 0;
+    for (const TracedFrame *choice = first; choice < end; choice++)
+        all += effort_of(choice);
+    for (double left = MIN(all / 2, KEPT_EFFORT_MAX); effort_of(end - 1) / 2 < left;)
+        left -= effort_of(--end);
+    return end;
+}
+
+static bool play(Replay *replay, Playthrough **tracers, const GArray *choices, GError **error)
+{
+    const TracedFrame *first = (const TracedFrame *)choices->data, *end = first + choices->len;
+    const TracedFrame *middle = second_part(first, end);
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Observation));
+    Part parts[TRACERS] = {{replay, tracers[0], first, middle, NULL, NULL},
+                           {replay, tracers[1], middle, end, kept, NULL}};
+    progress_begin("tracing", choices->len);
+    parallel_for(TRACERS, TRACERS, play_part, parts);
+    for (guint i = 0; i < kept->len && parts[0].error == NULL && parts[1].error == NULL; i++)
+        take(&parts[1], &g_array_index(kept, Observation, i));
     progress_end();
-    replay->tracing->picture = playthrough_picture(playthrough);
-    return succeeded;
+    GError *failure = NULL;
+    for (int i = 0; i < TRACERS; i++) {
+        if (replay->tracing->picture == NULL)
+            replay->tracing->picture = playthrough_picture(tracers[i]);
+        g_clear_pointer(&tracers[i], playthrough_free);
+        failure = failure != NULL ? failure : g_steal_pointer(&parts[i].error);
+        g_clear_error(&parts[i].error);
+    }
+    if (failure != NULL)
+        g_propagate_error(error, failure);
+    return failure == NULL;
 }
 
 /* Without a load, a wait may be among the functions. With no bullets, nothing can grow with them.
@@ -217,7 +264,7 @@ Tracing *tracing_run(Watch *watch, GError **error)
         recorder_set_listener(tracing->profiles[GROUP_PERFETTO]->recorders[level], on_activation,
                               &replay);
     g_autoptr(GArray) choices = choices_of(watch);
-    bool succeeded = play(&replay, choices, error);
+    bool succeeded = play(&replay, watch->tracers, choices, error);
     for (int group = 0; group < GROUP_COUNT; group++)
         group_profile_finish(tracing->profiles[group]);
     tracing->functions = blame_rows(tracing->profiles, false);

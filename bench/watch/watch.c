@@ -228,6 +228,17 @@ static bool check_play(const Watch *watch, GError **error)
     return false;
 }
 
+/* They get ready while the frames are judged. */
+static bool start_tracers(Watch *watch, GError **error)
+{
+    for (int i = 0; i < TRACERS; i++) {
+        watch->tracers[i] = inspection_restart(watch->inspection, error);
+        if (watch->tracers[i] == NULL)
+            return false;
+    }
+    return true;
+}
+
 Watch *watch_run(const WatchOrder *order, GError **error)
 {
     const FullEmulator *emulator = order->setup.emulation->emulator;
@@ -238,7 +249,8 @@ Watch *watch_run(const WatchOrder *order, GError **error)
                      .waits = g_array_new(FALSE, FALSE, sizeof(WaitSummary))};
     watch->inspection = watch->version != NULL ? inspection_run(order, error) : NULL;
     if (watch->inspection == NULL || !check_writes(watch, error) ||
-        !check_idle_places(watch, error) || !judge_frames(watch, error))
+        !check_idle_places(watch, error) || !start_tracers(watch, error) ||
+        !judge_frames(watch, error))
         return NULL;
     add_up_frames(watch);
     list_loops_and_waits(watch);
@@ -247,13 +259,10 @@ Watch *watch_run(const WatchOrder *order, GError **error)
     return watch->tracing != NULL ? g_steal_pointer(&watch) : NULL;
 }
 
-Playthrough *watch_replay(const Watch *watch, GError **error)
-{
-    return inspection_restart(watch->inspection, error);
-}
-
 void watch_free(Watch *watch)
 {
+    for (int i = 0; i < TRACERS; i++)
+        g_clear_pointer(&watch->tracers[i], playthrough_free);
     g_clear_pointer(&watch->tracing, tracing_free);
     g_clear_pointer(&watch->frames, g_array_unref);
     g_clear_pointer(&watch->left_out, g_array_unref);

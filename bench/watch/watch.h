@@ -29,6 +29,8 @@ typedef struct {
     int64_t cycles;
 } WaitSummary;
 
+enum { TRACERS = 2 };
+
 struct Watch {
     const WatchOrder *order;
     const char *version; /* of the emulator */
@@ -43,15 +45,13 @@ struct Watch {
     int64_t changed_at;  /* when the picture was last new */
     Totals totals;
     const GameFrame *worst;
+    Playthrough *tracers[TRACERS]; /* started early, and ended by the tracing */
     Tracing *tracing;
 };
 
 Watch *watch_run(const WatchOrder *order, GError **error);
 void watch_free(Watch *watch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watch, watch_free)
-
-/* Starts the game anew, with its waits followed. */
-Playthrough *watch_replay(const Watch *watch, GError **error);
 
 /* The result file. */
 json_t *watch_to_json(const Watch *watch);

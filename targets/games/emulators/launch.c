@@ -8,7 +8,7 @@
 #include "support/files.h"
 #include "support/paths.h"
 
-enum { SAID_MAX = 400, VERSION_SECONDS = 60 };
+enum { SAID_MAX = 400, VERSION_SECONDS = 60, PIPE_BYTES = 1 << 20 };
 
 /* Debian keeps games off root's PATH. */
 static char *find_program(const FullEmulator *emulator, GError **error)
@@ -92,6 +92,7 @@ bool launch_start(Launch *launch, unsigned time_limit, GError **error)
     int lines[2], orders[2];
     if (!g_unix_open_pipe(lines, FD_CLOEXEC, error))
         return false;
+    fcntl(lines[0], F_SETPIPE_SZ, PIPE_BYTES); /* so that it can run on while another is read */
     launch->lines = fdopen(lines[0], "r");
     if (!g_unix_open_pipe(orders, FD_CLOEXEC, error)) {
         close(lines[1]);

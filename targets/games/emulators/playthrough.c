@@ -13,7 +13,11 @@ enum { WARM_UP_REFRESHES = 10 };
 /* A script needs this many refreshes to get ready for each. */
 enum { TRACE_LEAD = 4, PICTURE_LEAD = 16 };
 
+/* A play goes from one state to the next in about the time that a replay takes for these. */
+enum { LINES_A_STATE = 10000 };
+
 struct Playthrough {
+    const PlaySetup *setup;
     Launch *launch;
     PlayPurpose purpose;
     GArray *refreshes; /* of int64_t: their times, if it saves states */
@@ -24,6 +28,11 @@ struct Playthrough {
     size_t line_size;
     char bytes[4096]; /* that followed the line */
     bool has_ended;
+    size_t lines;
+    int saved;        /* the refresh of the last state that the caller was told of */
+    int ahead;        /* asks that were answered before they came */
+    bool has_overrun; /* it ran past an order */
+    bool repeats;     /* it is on its way back to `saved` */
 };
 
 bool file_has_extension(const char *path, const char *extension)
@@ -80,7 +89,8 @@ Playthrough *playthrough_start(const PlaySetup *setup, PlayPurpose purpose, GErr
     if (!launch_start(launch, BASE_SECONDS + setup->refreshes / REFRESHES_A_SECOND, error))
         return NULL;
     Playthrough *playthrough = g_new(Playthrough, 1);
-    *playthrough = (Playthrough){.launch = g_steal_pointer(&launch),
+    *playthrough = (Playthrough){.setup = setup,
+                                 .launch = g_steal_pointer(&launch),
                                  .purpose = purpose,
                                  .refreshes = g_array_new(FALSE, FALSE, sizeof(int64_t)),
                                  .wanted = g_array_new(FALSE, TRUE, sizeof(bool)),
@@ -101,11 +111,43 @@ void playthrough_free(Playthrough *playthrough)
     g_free(playthrough);
 }
 
-static void send_orders(Playthrough *playthrough)
+static void send_orders(const Playthrough *playthrough, const char *orders)
 {
-    fprintf(playthrough->launch->orders, "%sgo\n", playthrough->orders->str);
+    fprintf(playthrough->launch->orders, "%sgo\n", orders);
     fflush(playthrough->launch->orders);
-    g_string_truncate(playthrough->orders, 0);
+}
+
+/* Most replays bring the play no new order, so it goes on meanwhile, up to its last state. */
+static void run_ahead(Playthrough *play)
+{
+    int next = play->saved + (play->ahead + 1) * play->purpose.save_every;
+    if (play->setup->is_all_in_states && !play->has_ended && play->saved > 0 &&
+        play->orders->len == 0 && next + 1 < play->setup->refreshes) {
+        send_orders(play, "");
+        play->ahead++;
+    }
+}
+
+/* If an order has come after all, the play is taken back to where it was due. That is from one
+ * state earlier, so that the script knows again whether the game is in a wait. */
+static void answer(Playthrough *playthrough)
+{
+    if (playthrough->ahead > 0) {
+        playthrough->ahead--;
+        playthrough->has_overrun = playthrough->orders->len > 0;
+    } else if (playthrough->has_overrun) {
+        int from = playthrough->saved - playthrough->purpose.save_every;
+        g_autofree char *rewind =
+            g_strdup_printf("rewind %d %d 100 0\n", from, playthrough->setup->refreshes - from);
+        send_orders(playthrough, rewind);
+        playthrough->has_overrun = false;
+        playthrough->repeats = true;
+    } else if (playthrough->repeats) {
+        send_orders(playthrough, "");
+    } else {
+        send_orders(playthrough, playthrough->orders->str);
+        g_string_truncate(playthrough->orders, 0);
+    }
 }
 
 /* Splits the line after its first word. */
@@ -148,7 +190,7 @@ static bool read_next(Playthrough *playthrough, Observation *observation, GError
         if (strcmp(playthrough->line, "ask") != 0)
             return fail(error, "%s could not play the game: %s", launch->emulator->name,
                         observation->text);
-        send_orders(playthrough);
+        answer(playthrough);
     }
     launch_end(launch);
     return launch_explain(launch, error);
@@ -183,6 +225,7 @@ bool playthrough_rewind(Playthrough *playthrough, Rewind rewind, GError **error)
 {
     if (!playthrough->has_ended && !skip_to(playthrough, SEEN_END, error))
         return false;
+    run_ahead(playthrough->purpose.replays);
     g_string_append(playthrough->orders, playthrough->later->str);
     g_string_truncate(playthrough->later, 0);
     g_string_append_printf(playthrough->orders, "rewind %d %d %d %d\n", rewind.from,
@@ -208,6 +251,17 @@ static bool skip_ahead(Playthrough *playthrough, GError **error)
                               error);
 }
 
+/* Whether the caller has had it, or will have it again. A script tells of two kinds only once. */
+static bool is_told_twice(Playthrough *playthrough, const Observation *seen)
+{
+    bool is_twice = playthrough->has_overrun || playthrough->repeats;
+    if (seen->kind == SEEN_SAVED && !is_twice)
+        playthrough->saved = (int)seen->values[0];
+    else if (seen->kind == SEEN_SAVED && seen->values[0] == playthrough->saved)
+        playthrough->repeats = false;
+    return is_twice && seen->kind != SEEN_KEPT && seen->kind != SEEN_CHANGED;
+}
+
 bool playthrough_next(Playthrough *playthrough, Observation *observation, GError **error)
 {
     bool must_skip = playthrough->purpose.skips && playthrough->later->len > 0;
@@ -216,7 +270,9 @@ bool playthrough_next(Playthrough *playthrough, Observation *observation, GError
             !read_next(playthrough, observation, error))
             return false;
         must_skip = observation->kind == SEEN_END && playthrough->wanted->len > 0;
-    } while (must_skip);
+    } while (must_skip || is_told_twice(playthrough, observation));
+    if (playthrough->purpose.replays != NULL && ++playthrough->lines % LINES_A_STATE == 0)
+        run_ahead(playthrough->purpose.replays);
     if (observation->kind == SEEN_REFRESH && playthrough->purpose.save_every > 0)
         g_array_append_val(playthrough->refreshes, observation->time);
     return true;

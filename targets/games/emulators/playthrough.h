@@ -49,6 +49,7 @@ struct PlaySetup {
     Live live;          /* not a LIVE_CALL; its place is at `live_address` */
     uint32_t live_address;
     int refreshes;
+    bool is_all_in_states; /* there is no disk or recording, which a rewind would not take back */
 };
 
 /* The cycles in a second of play: the profile's clock. */
@@ -107,8 +108,8 @@ TracedInstruction observed_instruction(const Observation *observation);
 typedef struct Playthrough Playthrough;
 
 typedef struct {
-    int save_every;             /* refreshes from one saved state to the next, or 0 */
-    const Playthrough *replays; /* the play whose states this one is to go back to, or NULL */
+    int save_every;       /* refreshes from one saved state to the next, or 0 */
+    Playthrough *replays; /* the play whose states this one is to go back to, or NULL */
     bool skips; /* it plays only what is to be traced or photographed, from those states */
 } PlayPurpose;
 

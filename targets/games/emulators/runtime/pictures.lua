@@ -22,10 +22,14 @@ local function show_sprites(time)
     end
 end
 
-local pictures = {}
+local pictures, looked_at = {}, -1
 
 -- Text that blinks comes back to a picture seen lately, and is no sign of play.
 local function look_for_change(time)
+    if time <= looked_at then
+        return
+    end
+    looked_at = time
     local pixels = screen:pixels()
     for _, picture in ipairs(pictures) do
         if picture == pixels then

@@ -270,7 +270,7 @@ local function press_due(due)
     end
 end
 
-local next_speed, finish_rewind
+local next_speed, finish_rewind, has_loaded
 
 -- No state holds the buttons, and MAME reads them a refresh late, so they are set first. It loads
 -- the state once the next refresh's script is over. The speed changes at the one after.
@@ -291,6 +291,7 @@ function obey.rewind(to, refreshes, percent, probes)
             board.before_load(state_path(to))
         end
         machine:load(state_path(to))
+        has_loaded = true
         board.speed, board.is_rewound, next_speed = 1, true, percent / 100
         refresh, last_refresh, is_probing, probed_code = to + 1, to + refreshes, probes == 1, {}
         follow_afresh(true)
@@ -426,7 +427,7 @@ local function on_refresh()
     end
     local time = now()
     period = math.floor(screen.frame_period * clock_hz + 0.5)
-    if board.remaps_vectors and (refresh < BOOT_REFRESHES or save_every == 0) then
+    if board.remaps_vectors and (refresh < BOOT_REFRESHES or save_every == 0 or has_loaded) then
         taps.vectors:reinstall()
     end
     press_due(refresh)

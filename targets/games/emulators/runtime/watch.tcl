@@ -225,6 +225,7 @@ proc ask {} {
 variable refresh 0
 variable was_shown 0
 variable pictures {}
+variable looked_at -1
 
 # A look at the VRAM, however long, takes one turn from an MSX2's command engine. So every play takes
 # that turn wherever the first one looks.
@@ -235,6 +236,7 @@ proc touch_vram {} {
 # Text that blinks comes back to a picture seen lately, and is no sign of play.
 proc look_for_change {time} {
     variable pictures
+    variable looked_at $time
     set picture [zlib crc32 [debug read_block VRAM 0 [debug size VRAM]]]
     if {$picture ni $pictures} {
         set pictures [linsert [lrange $pictures 0 2] 0 $picture]
@@ -248,6 +250,7 @@ proc photograph {time} {
     variable period
     if {$time >= $photograph_at} {
         catch {screenshot -raw ./picture.png}
+        catch {record stop}
         set photograph_at Inf
         set ::renderer none
         set ::throttle off
@@ -294,7 +297,7 @@ proc on_refresh {} {
     if {$refresh % 61 == 0} touch_vram
     if {$::watch::has_windows} {
         follow_if_trace_is_near $time
-    } elseif {$save_every > 0 && $refresh % 61 == 0} {
+    } elseif {$save_every > 0 && $refresh % 61 == 0 && $time > $::watch::looked_at} {
         look_for_change $time
     }
     set saves [expr {$save_every > 0 && $refresh % $save_every == 0}]
