@@ -245,6 +245,7 @@ proc look_for_change {time} {
 }
 
 # The renderer needs a few refreshes to fill its picture. If it cannot start, there is none.
+# It is left on, because openMSX 18 may crash once it has been switched off.
 proc photograph {time} {
     variable photograph_at
     variable period
@@ -252,7 +253,6 @@ proc photograph {time} {
         catch {screenshot -raw ./picture.png}
         catch {record stop}
         set photograph_at Inf
-        set ::renderer none
         set ::throttle off
     } elseif {$time >= $photograph_at - 8 * $period && $::renderer eq "none"} {
         catch start_drawing
