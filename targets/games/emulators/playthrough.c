@@ -14,7 +14,7 @@ enum { WARM_UP_REFRESHES = 10 };
 enum { TRACE_LEAD = 4, PICTURE_LEAD = 16 };
 
 /* A play goes from one state to the next in about the time that a replay takes for these. */
-enum { LINES_A_STATE = 10000 };
+enum { LINES_A_STATE = 30000 };
 
 struct Playthrough {
     const PlaySetup *setup;
