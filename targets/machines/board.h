@@ -6,6 +6,7 @@
 #include "targets/machines/file_format.h"
 #include "targets/machines/memory.h"
 #include "targets/machines/sprite_chip.h"
+#include "targets/machines/sprite_table.h"
 #include "targets/machines/sprites.h"
 
 typedef struct Banks Banks;
@@ -84,6 +85,7 @@ typedef struct {
     const SpriteLayout *sprites;      /* the records that a pool writes */
     const SpriteLayout *chip_sprites; /* the video chip's own, if they differ */
     const SpriteChip *sprite_chip;
+    const SpriteTable *sprite_table; /* NULL if display code cannot be run for it */
     bool prefers_flat_assembly; /* its users' assemblers do not take GNU's syntax */
 
     uint32_t system_entries[2]; /* of a disk system that we lack; 0 for none */
