@@ -44,6 +44,7 @@ Row *benchmark_play(const Benchmark *benchmark, int asked, GError **error)
     if (script == NULL)
         return NULL;
     g_autoptr(Trial) trial = trial_new(benchmark->subject->image, script);
+    g_autoptr(DrawnLog) drawn = trial->drawn = drawn_log_new(benchmark->subject->machine, script);
     if (!trial_run(trial, error)) {
         benchmark_blame_count(benchmark, asked, error);
         return NULL;

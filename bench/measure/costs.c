@@ -128,6 +128,7 @@ Row *row_on_machine(const Trial *trial, const Machine *machine)
                  .code_bytes = (int)image->code_bytes,
                  .rom_bytes = (int)pool_image_rom_bytes(trial->pool),
                  .ram_bytes = (int)(image->ram_bytes + trial->heap_used),
+                 .hidden = trial->hidden,
                  .first_frame = script_frame_of(script, begin),
                  .frames = frames_of(trial)};
     add_loads(row, machine, sprite_route_of(trial));

@@ -26,6 +26,7 @@ typedef struct {
         double spawn, move, think, hit, display, reserve;
         double handover; /* the part of `display` that submits or converts the pool's sprites */
     } shares;            /* of a frame, on average; `think` is part of `move` */
+    Hidden hidden;
     /* On the host, the time of an event with no pool. It shows how fast the computer was. */
     double yardstick;
     int code_bytes, rom_bytes, ram_bytes;

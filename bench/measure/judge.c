@@ -1,5 +1,6 @@
 #include "bench/measure/judge.h"
 
+#include "bench/measure/hidden.h"
 #include "bench/measure/judge_same_as.h"
 
 enum { SPRITES_SHOWN = 3 };
@@ -171,21 +172,28 @@ static bool judge_own_motion(Trial *trial, GError **error)
 static bool judge_by_model(Trial *trial, GError **error)
 {
     g_autoptr(Model) model = model_new(&trial->script->rules, &trial->script->tables);
+    g_autoptr(HiddenMeter) meter =
+        trial->drawn != NULL ? hidden_meter_new(trial->drawn, model->rules.capacity) : NULL;
     trial->refused = 0;
     for (size_t i = 0, played = trial->done; i < played; i++) {
         const Outcome *got = &trial->outcomes[i];
         trial->live[i] = model->live;
         size_t refused = model->refused;
-        Outcome expected =
-            got->was_refused ? (Outcome){0} : model_apply(model, &script_events(trial->script)[i]);
-        if (i >= trial->script->measured_begin && i < trial->script->measured_end)
+        const Event *event = &script_events(trial->script)[i];
+        Outcome expected = got->was_refused ? (Outcome){0} : model_apply(model, event);
+        bool is_measured = i >= trial->script->measured_begin && i < trial->script->measured_end;
+        if (is_measured)
             trial->refused += model->refused - refused;
         if (got->breach != BREACH_NONE || got->count != expected.count ||
             got->digest != expected.digest || thinks_differ(trial, got, &expected)) {
             trial->done = i;
             return fail_mismatch(trial, model, expected, error);
         }
+        if (meter != NULL && is_measured && event->kind == EVENT_MOVE)
+            hidden_meter_add(meter, model);
     }
+    if (meter != NULL)
+        trial->hidden = hidden_meter_read(meter);
     return true;
 }
 

@@ -172,6 +172,7 @@ static void conclude(const Search *search, Finding *finding)
     finding->point =
         (Slowdown){safe != NULL ? safe->bullets : -1, late != NULL ? late->bullets : -1};
     finding->safe_load = safe != NULL ? safe->load.max : 0;
+    finding->hidden = safe != NULL ? safe->hidden : (Hidden){0};
     if (late != NULL)
         finding->point.safe = MIN(finding->point.safe, late->bullets - 1);
 }

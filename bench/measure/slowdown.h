@@ -18,6 +18,7 @@ typedef struct {
     int capacity;     /* of the larger build in which it was found, or 0 */
     Row *late_row;    /* the play in which `point.late` was late; may be NULL */
     double safe_load; /* the worst in the minute at `point.safe` */
+    Hidden hidden;    /* in that minute */
 } Finding;
 
 /* The whole of a play: a minute, or all of a scenario that cannot be carried on. */

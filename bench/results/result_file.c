@@ -167,6 +167,13 @@ static json_t *play_json(const WholePlay *play)
                         : json_null();
 }
 
+static json_t *hidden_json(Hidden hidden)
+{
+    return hidden.is_known ? json_pack("{so si so}", "share", json_figure(hidden.share), "longest",
+                                       hidden.longest, "unseen", json_figure(hidden.unseen))
+                           : json_null();
+}
+
 static json_t *row_json(const Series *series, const Row *row)
 {
     json_t *json = identity_json(series);
@@ -186,6 +193,7 @@ static json_t *row_json(const Series *series, const Row *row)
         "frame", figure_json(&row->frame)));
     // clang-format on
     row_figures_write(row, json);
+    json_object_set_new(json, "hidden", hidden_json(row->hidden));
     json_object_set_new(json, "play", play_json(series_whole_play(series, row)));
     return json;
 }
@@ -219,10 +227,11 @@ static json_t *slowdown_json(const Series *series, ResultDetail detail)
                                 ? series_whole_play(series, finding->late_row)
                                 : NULL;
     // clang-format off
-    return json_pack("{ss so so so* so* so* so* so* so*}",
+    return json_pack("{ss so so so so* so* so* so* so* so*}",
         "text", text,
         "safe", count_or_null(finding->point.safe),
         "late", count_or_null(finding->point.late),
+        "hidden", hidden_json(finding->hidden),
         "safe_load", figure_if(finding->safe_load > 0, finding->safe_load),
         "late_load", late != NULL ? json_figure(late->worst_load) : NULL,
         "seconds", figure_if(series_plays_minutes(series), PLAY_SECONDS),

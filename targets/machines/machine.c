@@ -16,6 +16,34 @@ const SpriteLayout *machine_chip_sprites(const Machine *machine)
     return chip != NULL && furthest + chip->origin <= (int)chip->position_mask ? chip : NULL;
 }
 
+/* A field that reaches past the usual picture means a screen mode with a larger one. */
+static int picture_side(int usual, int corner, int field_max)
+{
+    return field_max + corner > usual ? field_max + 1 + MIN(corner, 0) : usual;
+}
+
+bool machine_sprite_scene(const Machine *machine, SpriteScene *scene)
+{
+    enum { UNLIMITED = 65535 };
+    const SpriteChip *chip = machine_board(machine)->sprite_chip;
+    *scene =
+        chip != NULL ? chip->usual : (SpriteScene){{0, 0, UNLIMITED, UNLIMITED, 0}, .side = 16};
+    SpriteLimits *limits = &scene->limits;
+    int shown = machine->sprites_shown > 0 ? machine->sprites_shown : machine->sprite_limit;
+    if (shown > 0)
+        limits->per_screen = shown;
+    if (machine->sprites_per_line > 0) {
+        limits->pixels_per_line =
+            limits->pixels_per_line / limits->per_line * machine->sprites_per_line;
+        limits->per_line = machine->sprites_per_line;
+    }
+    if (machine->sprite_size > 0)
+        scene->side = machine->sprite_size;
+    limits->width = picture_side(limits->width, scene->left, machine->field_max_x);
+    limits->height = picture_side(limits->height, scene->top, machine->field_max_y);
+    return !machine_is_host(machine) && MIN(limits->per_screen, limits->per_line) < UNLIMITED;
+}
+
 double machine_cycles_per_frame(const Machine *machine)
 {
     return round(machine->clock_hz / machine->refresh_hz);

@@ -53,6 +53,7 @@ typedef struct Machine {
     const Board *board;            /* may be NULL */
     const char *board_variant;
     int sprite_limit;
+    int sprites_shown, sprites_per_line, sprite_size; /* 0 for what is usual */
     Amount reserve; /* the rest of the game: cycles, or a share of the frame */
     DisplayStep display[DISPLAY_STEPS_MAX];
     int display_steps;
@@ -72,6 +73,9 @@ const Board *machine_board(const Machine *machine);
 
 /* Its board's chip_sprites, if it has them and their positions reach the whole field; or NULL. */
 const SpriteLayout *machine_chip_sprites(const Machine *machine);
+
+/* Its board's usual scene, as the profile changes it. False if neither gives any limit. */
+bool machine_sprite_scene(const Machine *machine, SpriteScene *scene);
 
 double machine_cycles_per_frame(const Machine *machine);
 double machine_reserve_cycles(const Machine *machine);

@@ -42,9 +42,30 @@ typedef struct {
     int count;
 } SpriteScreen;
 
+/* How a pool's records come onto the picture. Every sprite is the same square. */
+typedef struct {
+    SpriteLimits limits;
+    int side;
+    int left, top; /* where a sprite at the field's 0, 0 is drawn */
+} SpriteScene;
+
+static inline PlacedSprite sprite_scene_place(const SpriteScene *scene, int x, int y)
+{
+    return (PlacedSprite){scene->left + x, scene->top + y, scene->side, scene->side, false};
+}
+
+/* Whether any of a sprite at this place in the field is inside the picture. */
+static inline bool sprite_scene_shows(const SpriteScene *scene, int x, int y)
+{
+    PlacedSprite sprite = sprite_scene_place(scene, x, y);
+    return (sprite.x > -scene->side) & (sprite.x < scene->limits.width) &
+           (sprite.y > -scene->side) & (sprite.y < scene->limits.height);
+}
+
 typedef struct {
     /* From the chip's registers and table, as each machine's sprite_chip.c lays them out. */
     void (*read)(const uint8_t *bytes, size_t size, SpriteScreen *screen);
+    SpriteScene usual; /* in a shoot-'em-up's screen mode; a profile may change it */
 } SpriteChip;
 
 /* Of bytes that hold 16-bit words in the host's order. It is 0 past their end. */

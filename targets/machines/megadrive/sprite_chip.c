@@ -32,4 +32,4 @@ static void read_sprites(const uint8_t *bytes, size_t size, SpriteScreen *screen
     }
 }
 
-const SpriteChip megadrive_sprite_chip = {read_sprites};
+const SpriteChip megadrive_sprite_chip = {read_sprites, {{320, 224, 80, 20, 320}, .side = 16}};

@@ -40,4 +40,5 @@ static void read_sprites(const uint8_t *bytes, size_t size, SpriteScreen *screen
             place(bytes, record, is_mode_2 ? bytes + KILOBYTE + COLOUR_ROWS * i : NULL);
 }
 
-const SpriteChip msx_sprite_chip = {read_sprites};
+const SpriteChip msx_sprite_chip = {read_sprites,
+                                    {{256, 192, SPRITES, 4, 0}, .side = 16, .top = 1}};

@@ -26,4 +26,5 @@ static void read_sprites(const uint8_t *bytes, size_t size, SpriteScreen *screen
     }
 }
 
-const SpriteChip x68000_sprite_chip = {read_sprites};
+const SpriteChip x68000_sprite_chip = {
+    read_sprites, {{256, 256, SPRITES, PER_LINE, 0}, SIDE, .left = -SIDE, .top = -SIDE}};

@@ -58,6 +58,12 @@ static void write_emulated(void *context, uint64_t address, const void *bytes, s
     memory_write(guest_memory(((EmulatedPool *)context)->guest), address, bytes, size);
 }
 
+static void log_queue(void *context, const SeenSprite *sprites, int count)
+{
+    const Trial *trial = ((EmulatedPool *)context)->trial;
+    drawn_log_add_queue(trial->drawn, trial->done, sprites, count);
+}
+
 EmulatedPool *emulated_pool_new(Trial *trial, GError **error)
 {
     static const char *const entry_names[CALL_KINDS] = {"harness_init", "harness_spawn",
@@ -85,6 +91,7 @@ EmulatedPool *emulated_pool_new(Trial *trial, GError **error)
     port.call = call_emulated;
     port.read = read_emulated;
     port.write = write_emulated;
+    port.moved = trial->drawn != NULL ? log_queue : NULL;
 
     emulated.heap_at_start = guest_heap_used(g_steal_pointer(&guest));
     EmulatedPool *pool = port.context = g_memdup2(&emulated, sizeof emulated);
@@ -102,8 +109,10 @@ void emulated_pool_free(EmulatedPool *pool)
 bool emulated_pool_play(EmulatedPool *pool, const Event *events, size_t count, Outcome *outcomes)
 {
     Trial *trial = pool->trial;
-    return replay_events(&pool->port, &trial->script->tables, events, count, outcomes,
-                         trial->sprites, &trial->done);
+    SeenSprite room[SPRITES_SEEN_MAX];
+    SeenSprite *sprites = trial->sprites == NULL && trial->drawn != NULL ? room : trial->sprites;
+    return replay_events(&pool->port, &trial->script->tables, events, count, outcomes, sprites,
+                         &trial->done);
 }
 
 uint32_t emulated_pool_heap_used(const EmulatedPool *pool)

@@ -5,6 +5,7 @@
 #include "targets/program/host/child.h"
 #include "targets/program/pool/pool_image.h"
 #include "targets/program/pool/script.h"
+#include "targets/program/replay/drawn.h"
 
 typedef struct {
     const PoolImage *pool;
@@ -15,10 +16,12 @@ typedef struct {
     SeenSprite *sprites;  /* NULL, or room for SPRITES_SEEN_MAX: gets the last move's */
     Observer observer;    /* emulated CPUs: sees every instruction of the events' calls */
     const bool *observed; /* for each event, whether the observer sees it; NULL for all */
+    DrawnLog *drawn;      /* NULL, or an empty log: gets what the chip draws of an emulated pool */
 
     Outcome *outcomes;    /* for each event */
     uint16_t *live;       /* for each event, the bullets that are live before it, once judged */
     size_t refused;       /* by a full pool in the measured frames, children too, once judged */
+    Hidden hidden;        /* in the measured frames, once judged, if there is a `drawn` */
     volatile size_t done; /* the event being played; after a failure, the one that failed */
     uint32_t heap_used;   /* in bytes */
     const char *folder;   /* where a host pool runs; NULL for the current one */

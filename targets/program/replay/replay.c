@@ -314,6 +314,8 @@ bool replay_events(const PoolPort *port, const KindTables *tables, const Event *
         *done = i;
         if (!play(&session, &events[i], &outcomes[i], sprites))
             return false;
+        if (events[i].kind == EVENT_MOVE && port->moved != NULL)
+            port->moved(port->context, sprites, outcomes[i].count);
     }
     *done = count;
     return true;

@@ -14,6 +14,8 @@ typedef struct {
     bool (*call)(void *context, CallKind kind, Outcome *outcome);
     void (*read)(void *context, uint64_t address, void *bytes, size_t size);
     void (*write)(void *context, uint64_t address, const void *bytes, size_t size);
+    /* If not NULL, it is called after each move, whose sprites are then in `sprites`. */
+    void (*moved)(void *context, const SeenSprite *sprites, int count);
 
     bool big_endian;
     int pointer_bytes, fixed_shift;

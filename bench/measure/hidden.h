@@ -1,0 +1,25 @@
+/* Follows the model's bullets through what the video chip drew.
+ *
+ *     g_autoptr(HiddenMeter) meter = hidden_meter_new(trial->drawn, capacity);
+ *     hidden_meter_add(meter, model);        // after each measured move
+ *     Hidden hidden = hidden_meter_read(meter);
+ */
+#ifndef HIDDEN_H
+#define HIDDEN_H
+
+#include "bench/model/model.h"
+#include "targets/program/replay/drawn.h"
+
+typedef struct HiddenMeter HiddenMeter;
+
+HiddenMeter *hidden_meter_new(const DrawnLog *log, int capacity);
+void hidden_meter_free(HiddenMeter *meter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HiddenMeter, hidden_meter_free)
+
+/* Returns the fate of each of the model's bullets, or NULL if the chip left nothing out. A bullet
+ * that is left out, but lies exactly under a drawn one of its own pattern, is only SPRITE_CUT. */
+const SpriteFate *hidden_meter_add(HiddenMeter *meter, const Model *model);
+
+Hidden hidden_meter_read(const HiddenMeter *meter);
+
+#endif
