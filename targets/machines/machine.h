@@ -48,6 +48,7 @@ typedef struct Machine {
     double memory_overhead; /* a factor: 1.03 for 3% */
     int m1_wait;            /* Z80: extra cycles on each opcode fetch */
     int field_max_x, field_max_y;
+    int margin_x, margin_y; /* of the field, left of the screen and above it: see margin.h */
     int rom_bytes, ram_bytes, stack_bytes;
     uint32_t rom_start, ram_start; /* 0 for the toolchain's own layout */
     const Board *board;            /* may be NULL */

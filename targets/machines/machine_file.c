@@ -2,7 +2,7 @@
 #include "support/ini_file.h"
 #include "support/names.h"
 #include "support/paths.h"
-#include "targets/machines/machine.h"
+#include "targets/machines/margin.h"
 
 enum { CYCLES_MAX = 1000000000 };
 
@@ -59,6 +59,7 @@ static const IniField machine_fields[] = {
     {"m1_wait", FIELD_INTEGER, offsetof(Machine, m1_wait), 0, .max = 16},
     {"field_max_x", FIELD_INTEGER, offsetof(Machine, field_max_x), 15, .max = 2047},
     {"field_max_y", FIELD_INTEGER, offsetof(Machine, field_max_y), 15, .max = 2047},
+    {"margin", FIELD_INTEGER, offsetof(Machine, margin_y), 0, .max = MARGIN_MAX},
     {"rom", FIELD_INTEGER, offsetof(Machine, rom_bytes), 1024, .max = 4 << 20},
     {"ram", FIELD_INTEGER, offsetof(Machine, ram_bytes), 1024, .max = 12 << 20},
     {"stack", FIELD_INTEGER, offsetof(Machine, stack_bytes), 64, .max = 1 << 20},
@@ -136,7 +137,10 @@ static bool read_machine_section(const IniSection *section, Machine *machine, GE
     const SpriteLayout *sprites = machine->sprites = sprites_of(machine);
     machine->field_max_x = machine->field_max_x > 0 ? machine->field_max_x : sprites->field_max;
     machine->field_max_y = machine->field_max_y > 0 ? machine->field_max_y : sprites->field_max;
-    return true;
+    int margin = machine->margin_y;
+    machine->margin_y = 0;
+    return margin == 0 || machine_set_margin(machine, margin, error) ||
+           fail_at(error, section->path, ini_section_find(section, "margin")->line);
 }
 
 static bool read_display_section(const IniSection *section, Machine *machine, GError **error)
