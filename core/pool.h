@@ -72,6 +72,12 @@ uint16_t pool_graze(const PoolBox *box);
 uint8_t bullet_think(Shot *shot);
 #endif
 
+#if POOL_TOUCH
+/* Hands the game each bullet whose pixel is inside the box; 0 frees it. Returns how many were
+ * freed. Where wait is 0, so are step and state. `touch` may not call this pool. */
+uint16_t pool_touch(const PoolBox *box, uint8_t (*touch)(const Shot *shot));
+#endif
+
 /* A pool defines this to promise that it frees a bullet whose x passes 0 or 255 in 8.8. Without
  * it, a game with a wide field does not link. */
 extern const uint8_t pool_handles_wide_field;

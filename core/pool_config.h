@@ -54,6 +54,11 @@
 #define POOL_STEERING 0
 #endif
 
+/* 1 adds pool_touch, and needs POOL_STEERING. 0 costs no code or RAM. */
+#ifndef POOL_TOUCH
+#define POOL_TOUCH 0
+#endif
+
 /* The most T states for which a Z80 pool may keep interrupts masked. A scan line is 228. */
 #ifndef POOL_MASKED_MAX
 #define POOL_MASKED_MAX 3200
@@ -78,6 +83,10 @@
 
 /* A wide field takes all of 8.8's columns, so only the carry shows that a bullet has left it. */
 #define FIELD_IS_WIDE (FIXED_SHIFT == 8 && FIELD_MAX_X == 255)
+
+#if POOL_TOUCH && !POOL_STEERING
+#error "POOL_TOUCH needs POOL_STEERING"
+#endif
 
 #if FIXED_SHIFT == 8 && ((FIELD_MAX_X > 239 && !FIELD_IS_WIDE) || FIELD_MAX_Y > 239)
 #error "in 8.8 a field ends at 239 or before, except that FIELD_MAX_X may be 255"

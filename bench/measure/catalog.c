@@ -86,8 +86,9 @@ static bool parse_sprite_layout(const char *value, const Board **chip_board, GEr
 
 static bool declare(PoolFile *file, const char *key, const char *text, GError **error)
 {
-    static const char *const keys[] = {"summary",  "rounding", "spawn",  "cpus",   "formats",
-                                       "steering", "sprites",  "fields", "motion", NULL};
+    static const char *const keys[] = {"summary", "rounding", "spawn",   "cpus",
+                                       "formats", "steering", "sprites", "fields",
+                                       "motion",  "touch",    NULL};
     if (!g_strv_contains(keys, key))
         return fail_unknown(error, "declaration", key, keys);
     if (strcmp(key, "summary") == 0) {
@@ -105,9 +106,9 @@ static bool declare(PoolFile *file, const char *key, const char *text, GError **
     if (strcmp(key, "motion") == 0)
         return parse_either(key, value, (const char *const[]){"contract", "own", NULL},
                             &file->has_own_motion, error);
-    if (strcmp(key, "steering") == 0)
+    if (strcmp(key, "steering") == 0 || strcmp(key, "touch") == 0)
         return parse_either("answer", value, (const char *const[]){"no", "yes", NULL},
-                            &file->steers, error);
+                            strcmp(key, "touch") == 0 ? &file->touches : &file->steers, error);
     if (strcmp(key, "sprites") == 0)
         return parse_sprite_layout(value, &file->chip_board, error);
     if (strcmp(key, "fields") == 0)
@@ -131,6 +132,7 @@ static bool read_declarations(PoolFile *file, GError **error)
         return false;
     file->steers = strstr(text, "pool_fire") != NULL && strstr(text, "pool_graze") != NULL &&
                    strstr(text, "bullet_think") != NULL;
+    file->touches = strstr(text, "pool_touch") != NULL;
     file->steers_always = strstr(text, "POOL_STEERING") == NULL;
     g_autoptr(GArray) declarations = declarations_find(text, "pool", VALUES_END_WITH_THE_LINE);
     for (guint i = 0; i < declarations->len; i++) {

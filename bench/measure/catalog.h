@@ -13,7 +13,7 @@ typedef struct {
     const char *path;
     const char *summary;
     bool toward_zero, spawns_by_struct;
-    bool steers, handles_wide_field;
+    bool steers, touches, handles_wide_field;
     const Board *chip_board; /* if it can write that board's video chip's own sprite records */
     bool steers_always;      /* it has no POOL_STEERING, and so no build without steering */
     bool has_own_motion;

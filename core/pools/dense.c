@@ -8,6 +8,7 @@
  * pool-fields: wide
  * pool-sprites: megadrive
  * pool-steering: yes
+ * pool-touch: yes
  */
 #include "pool.h"
 
@@ -83,6 +84,23 @@ static Bullet *find_in_box_rows(Bullet *bullet)
     return bullet;
 }
 
+#if POOL_TOUCH
+static const Shot *as_shot(const Bullet *bullet)
+{
+    static Shot shot;
+    shot.x = bullet->x.position;
+    shot.y = bullet->y.position;
+    shot.vx = bullet->x.velocity;
+    shot.vy = bullet->y.velocity;
+    shot.pattern = bullet->kind.pattern;
+    shot.attr = bullet->kind.attr;
+    shot.wait = 0;
+    shot.step = 0;
+    shot.state = 0;
+    return &shot;
+}
+#endif
+
 static uint16_t search(const PoolBox *box, Search purpose)
 {
     if (!set_box(box))
@@ -90,7 +108,7 @@ static uint16_t search(const PoolBox *box, Search purpose)
     uint16_t found = search_shots(purpose);
     SENTINEL->y.position = FIXED_FROM_PIXEL(box_top);
     for (Bullet *bullet = newest; (bullet = find_in_box_rows(bullet)) != SENTINEL; bullet++) {
-        if (IN_BOX_COLUMNS(bullet->x.position)) {
+        if (IN_BOX_COLUMNS(bullet->x.position) && !GAME_KEEPS(as_shot(bullet))) {
             if (purpose == TO_FREE)
                 free_bullet(bullet);
             found++;

@@ -362,7 +362,7 @@ end_function pool_fire
  *     d2, d4  the box's left and width     a0  a slot's y     d1  slots left
  *     d3, d5  its top and height           a1  bullets found
  */
-        .macro  search frees
+        .macro  search frees, asks=0
         movem.l %d2-%d5, -(%sp)
         sub.l   %a1, %a1
         move.l  4 + 16(%sp), %a0
@@ -384,6 +384,10 @@ end_function pool_fire
         bhi.s   5f
         tst.b   FLAG - Y(%a0)
         beq.s   4f
+        .if     \asks
+        ask_game
+        bne.s   4f
+        .endif
         addq.l  #1, %a1
         .if     \frees
         clr.w   FLAG - Y(%a0)
@@ -393,8 +397,8 @@ end_function pool_fire
         movem.l (%sp)+, %d2-%d5
         .endm
 
-function pool_hit
-        search  frees=1
+        .macro  search_and_free asks
+        search  frees=1, asks=\asks
         bne.s   6f                      /* on the count, since movem sets no flags */
         rts
 6:      search_from_the_start
@@ -402,6 +406,10 @@ function pool_hit
         add.w   %d0, room
 #endif
         rts
+        .endm
+
+function pool_hit
+        search_and_free asks=0
 end_function pool_hit
 
 #if POOL_STEERING
@@ -409,4 +417,25 @@ function pool_graze
         search  frees=0
         rts
 end_function pool_graze
+#endif
+
+#if POOL_TOUCH
+/* Sets "eq" if the game frees the bullet. Some compilers let a function change d2. */
+        .macro  ask_game
+        tst.b   WAIT - Y(%a0)
+        bne.s   7f
+        clr.l   WAIT - Y(%a0)           /* its step and state */
+7:      movem.l %d1-%d2/%a0-%a1, -(%sp)
+        move.l  8 + 16 + 16(%sp), %a1
+        pea     BODY - Y(%a0)
+        jsr     (%a1)
+        addq.l  #4, %sp
+        movem.l (%sp)+, %d1-%d2/%a0-%a1
+        tst.b   %d0
+        .endm
+
+        .globl  pool_touch
+function pool_touch
+        search_and_free asks=1
+end_function pool_touch
 #endif

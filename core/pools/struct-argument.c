@@ -1,5 +1,5 @@
 /* static-freelist with the tutorials' five hand optimisations, numbered where they are made.
- * The parts under POOL_STEERING add bullets that think, and can be skipped at a first reading.
+ * The parts under POOL_STEERING and POOL_TOUCH can be skipped at a first reading.
  *
  * pool-summary: static-freelist with the five classic hand optimisations
  * pool-spawn: by-struct
@@ -190,5 +190,38 @@ uint16_t pool_graze(const PoolBox *box)
             grazes++;
     }
     return grazes;
+}
+#endif
+
+#if POOL_TOUCH
+/* pool_spawn fills in only what a move reads. */
+static const Shot *whole_shot(Bullet *bullet)
+{
+    Shot *shot = &bullet->motion;
+    if (shot->wait == 0) {
+        shot->pattern = bullet->sprite.pattern;
+        shot->attr = bullet->sprite.attr;
+        shot->step = 0;
+        shot->state = 0;
+    }
+    return shot;
+}
+
+uint16_t pool_touch(const PoolBox *box, uint8_t (*touch)(const Shot *shot))
+{
+    uint16_t count = 0;
+    Bullet **link = &live;
+    Bullet *bullet;
+    while ((bullet = *link) != NULL) {
+        int16_t x = bullet->sprite.x;
+        int16_t y = bullet->sprite.y;
+        if (IS_INSIDE(x, y, box) && !touch(whole_shot(bullet))) {
+            move_to_list(link, &unused);
+            count++;
+        } else {
+            link = &bullet->next;
+        }
+    }
+    return count;
 }
 #endif

@@ -7,6 +7,7 @@
  * pool-cpus: host
  * pool-fields: wide
  * pool-steering: yes
+ * pool-touch: yes
  */
 #include "pool.h"
 
@@ -236,12 +237,53 @@ AVX2 static inline void find_in_box(const PoolBox *box, Doomed *doomed)
     }
 }
 
+#if POOL_TOUCH
+static inline fixed_t narrow(uint32_t number)
+{
+    return (fixed_t)((int32_t)number / TO_16_16);
+}
+
+static Shot shot_at(size_t i)
+{
+    const Block *block = &blocks[i / LANES];
+    size_t lane = lane_of(i);
+    BulletKind kind;
+    memcpy(&kind, &block->kind.lanes[lane], sizeof kind);
+    return (Shot){.x = narrow(block->x.lanes[lane]),
+                  .y = narrow(block->y.lanes[lane]),
+                  .vx = narrow(block->velocity_x.lanes[lane]),
+                  .vy = narrow(block->velocity_y.lanes[lane]),
+                  .pattern = kind.pattern,
+                  .attr = kind.attr};
+}
+
+static void spare_those_the_game_keeps(Doomed *doomed)
+{
+    size_t groups = doomed->count;
+    doomed->count = 0;
+    for (size_t group = 0; group < groups; group++) {
+        uint64_t mask = doomed->masks[group];
+        size_t first = doomed->firsts[group];
+        for (uint64_t left = mask; left != 0; left &= left - 1) {
+            int bit = __builtin_ctzll(left);
+            Shot shot = shot_at(first + bit);
+            mask ^= (uint64_t)(ask_game(&shot) != 0) << bit;
+        }
+        doom(doomed, first, mask);
+    }
+}
+#endif
+
 AVX2 static uint16_t search_avx2(const PoolBox *box, Search purpose)
 {
     if (box->left > box->right || box->top > box->bottom)
         return 0;
     Doomed doomed;
     find_in_box(box, &doomed);
+#if POOL_TOUCH
+    if (ask_game != NULL)
+        spare_those_the_game_keeps(&doomed);
+#endif
     size_t found = 0;
     if (purpose == TO_FREE) {
         size_t before = live_count;

@@ -17,6 +17,7 @@
  * pool-cpus: m68k
  * pool-formats: 16.16, 10.6, int
  * pool-steering: yes
+ * pool-touch: yes
  * pool-sprites: megadrive
  */
 #include "pool_config.h"

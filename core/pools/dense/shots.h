@@ -8,6 +8,22 @@
 
 typedef enum { TO_COUNT, TO_FREE } Search;
 
+#if POOL_TOUCH
+static uint8_t (*ask_game)(const Shot *shot); /* NULL except during pool_touch */
+#define GAME_KEEPS(shot) (ask_game != NULL && ask_game(shot))
+
+/* A touch is a hit that asks first. */
+uint16_t pool_touch(const PoolBox *box, uint8_t (*touch)(const Shot *shot))
+{
+    ask_game = touch;
+    uint16_t freed = pool_hit(box);
+    ask_game = NULL;
+    return freed;
+}
+#else
+#define GAME_KEEPS(shot) 0
+#endif
+
 #if !POOL_STEERING
 enum { shot_count = 0 };
 #define forget_shots()
@@ -34,6 +50,9 @@ static void forget_shots(void)
     shot_count = 0;
     last_shot = shots;
     thinking = 0;
+#if POOL_TOUCH
+    ask_game = NULL;
+#endif
 }
 
 void pool_fire(const Shot *shot)
@@ -157,7 +176,7 @@ static uint16_t search_shots(Search purpose)
     uint16_t found = 0;
     shots->y = FIXED_FROM_PIXEL(box_top);
     for (Shot *shot = last_shot; (shot = find_shot_in_box_rows(shot)) != shots; shot--) {
-        if (IN_BOX_COLUMNS(shot->x)) {
+        if (IN_BOX_COLUMNS(shot->x) && !GAME_KEEPS(shot)) {
             if (purpose == TO_FREE)
                 free_shot(shot);
             found++;

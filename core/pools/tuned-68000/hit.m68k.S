@@ -1,4 +1,5 @@
-/* Part of tuned.m68k.S: pool_hit and pool_graze. scan.m68k.S lists the registers. */
+/* Part of tuned.m68k.S: pool_hit, pool_graze and pool_touch, which are one search. d6's high word
+ * says which it is. scan.m68k.S lists the other registers. */
 #include "scan.m68k.S"
 #include "index.m68k.S"
 #if PLANS
@@ -15,6 +16,23 @@
         bsr     \free
 .Lgrazed\@:
         .endm
+
+#if POOL_TOUCH
+#define TOUCHING 16             /* a bit of d6 */
+
+        .macro  unless_touching free
+        btst    #TOUCHING, %d6
+        beq.s   \free
+        .endm
+
+/* Starts a function that frees a found bullet. In a touch, the game may keep it. */
+        .macro  return_if_kept ask
+        unless_touching .Lfree\@
+        bsr     \ask
+        bne     not_freed
+.Lfree\@:
+        .endm
+#endif
 
 /* Starts from the newest batch, in a6. */
         .macro  for_each_batch action
@@ -63,6 +81,22 @@
 #define SAVED_BYTES 20
 #endif
 #define BOX (4 + SAVED_BYTES)   /* the argument, above the saved registers */
+
+#if POOL_TOUCH
+#include "touch.m68k.S"
+
+function not_freed
+        subq.w  #1, %d6
+        rts
+end_function not_freed
+
+        .globl  pool_touch
+function pool_touch
+        movem.l SAVED, -(%sp)
+        move.l  #1 << TOUCHING, %d6
+        bra.s   .Lsearch
+end_function pool_touch
+#endif
 
 #if POOL_STEERING
         .globl  pool_graze
@@ -130,6 +164,9 @@ function pool_hit
 end_function pool_hit
 
 function hit_loose
+#if POOL_TOUCH
+        return_if_kept ask_loose
+#endif
         free_loose (LOOSE_SLOT+LOOSE_Y)
         addq.l  #LOOSE_Y, %a0
         rts
@@ -139,6 +176,14 @@ end_function hit_loose
 /* The batch's last bullet takes the freed place. Any that are hit as well go first, uncopied, so
  * that a bomb is cheap. */
 function hit_planned
+#if POOL_TOUCH
+        move.w  COUNT(%a6), %d0
+        sub.w   %d1, %d0
+        subq.w  #1, %d0
+        move.l  %a0, %a1
+        return_if_kept ask_planned
+#endif
+.Lfree_planned:
         addq.w  #1, room
         subq.w  #1, planned_count
         subq.w  #1, COUNT(%a6)
@@ -155,8 +200,15 @@ function hit_planned
         move.w  ROW_X(%a1), %d0
         test_x
         bhi.s   1f
+#if POOL_TOUCH
+        unless_touching 3f
+        move.w  COUNT(%a6), %d0
+        bsr     ask_planned
+        bne.s   1f
+3:
+#endif
         addq.w  #1, %d6
-        bra.s   hit_planned
+        bra.s   .Lfree_planned
 2:      rts
 
 1:      movem.l %a2-%a3, -(%sp)
@@ -185,6 +237,9 @@ end_function hit_planned
 
 #if POOL_STEERING
 function hit_shot
+#if POOL_TOUCH
+        return_if_kept ask_shot
+#endif
         addq.w  #1, room
         drop_shot %a0, (SHOT+SHOT_Y)
         addq.l  #SHOT_Y, %a0

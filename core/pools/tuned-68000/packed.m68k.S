@@ -176,3 +176,41 @@
         .macro  find_place
         lea     -ROW(0) - 4(%a1), %a1
         .endm
+
+#if POOL_TOUCH
+/* Undoes motion_from_shot: pushes the position in d0 and the velocity in d1 as the start of a
+ * Shot. Uses d2. */
+        .macro  push_motion
+        rol.l   #6, %d1
+        bpl.s   1f
+        addq.l  #1, %d1                 /* out of one's complement */
+1:      rol.l   #6, %d0
+        move.w  %d0, %d2
+        sub.w   %d1, %d2                /* x's fraction was a frame ahead, and its pixel was not */
+        eor.w   %d0, %d2
+        and.w   #63, %d2
+        eor.w   %d2, %d0
+        sub.w   #SPRITE_ORIGIN_X << 6, %d0
+        swap    %d0
+        sub.w   #SPRITE_ORIGIN_Y << 6, %d0
+        swap    %d1
+        bpl.s   2f
+        addq.w  #1, %d1                 /* a negative vx borrowed from vy */
+2:      movem.l %d0-%d1, -(%sp)
+        .endm
+
+/* These two push the start of a Shot, and use d0 to d2. Here a1 is the slot. */
+        .macro  push_loose_motion
+        move.l  (%a1)+, %d1
+        move.l  (%a1), %d0
+        push_motion
+        .endm
+
+/* a0 is the bullet's place, and a1 has just passed its y in this frame's row. That pixel is
+ * the exact position. */
+        .macro  push_planned_motion
+        move.l  MOTIONS(%a0), %d1
+        move.l  -2(%a1), %d0
+        push_motion
+        .endm
+#endif

@@ -203,3 +203,53 @@
         .macro  find_place
         lea     -ROW(1) - 4(%a2), %a1
         .endm
+
+#if POOL_TOUCH
+/* Pushes the 16.16 number in `from` as a fixed_t of 16 bits. Uses d2. */
+        .macro  push_narrowed from
+        move.l  \from, %d2
+        .if     FIXED_SHIFT
+        lsl.l   #FIXED_SHIFT, %d2
+        .endif
+        swap    %d2
+        move.w  %d2, -(%sp)
+        .endm
+
+/* Pushes the motion that is in d0, d1, a0 and a1 as the start of a Shot. */
+        .macro  push_motion
+        .if     SPRITE_ORIGIN_X | SPRITE_ORIGIN_Y
+        sub.l   #PAIR(SPRITE_ORIGIN_X, 0), %d0
+        sub.l   #PAIR(SPRITE_ORIGIN_Y, 0), %d1
+        .endif
+        .if     FIXED_SHIFT == 16
+        movem.l %d0-%d1/%a0-%a1, -(%sp)
+        .else
+        .irp    number, %a1, %a0, %d1, %d0
+        push_narrowed \number
+        .endr
+        .endif
+        .endm
+
+/* These two push the start of a Shot, and use d0 to d2, a0 and a1. Here a1 is the slot. */
+        .macro  push_loose_motion
+        movem.l (%a1), %d0-%d1/%a0-%a1
+        push_motion
+        .endm
+
+/* a0 is the bullet's place, d0 how far that is into batch a6, and a1 has just passed its y in
+ * this frame's row. The motion is that of the last row, so it is stepped back to this one. */
+        .macro  push_planned_motion
+        lea     ROW(BATCHES - 1) + PIXEL_Y + 2(%a0), %a0
+        move.w  %a0, %d2
+        sub.w   %a1, %d2
+        to_motions %d0
+        lea     MOTIONS(%a6), %a0
+        movem.l (%a0, %d0.w), %d0-%d1/%a0-%a1
+        bra.s   2f
+1:      sub.l   %a0, %d0
+        sub.l   %a1, %d1
+2:      sub.w   #ARRAY, %d2
+        bcc.s   1b
+        push_motion
+        .endm
+#endif

@@ -223,7 +223,7 @@ bool rom_play_frame(Guest *guest, uint64_t *cycles, GError **error)
 
 void rom_leave_out_pool(Guest *guest)
 {
-    for (int kind = 0; kind < CALL_KINDS; kind++)
+    for (int kind = 0; kind <= CALL_GRAZE; kind++) /* a ROM plays no touches */
         set_pointer(guest, "stage_calls", kind,
                     image_address(guest_image(guest), "harness_nothing"));
 }
