@@ -55,6 +55,8 @@ static GArray *frames_of(const Trial *trial)
         FrameSpan span = g_array_index(spans, FrameSpan, i);
         const Outcome *move = &trial->outcomes[span.move];
         Frame frame = {.moved = trial->live[span.move], .sprites = move->count};
+        if (trial->display_work != NULL)
+            frame.display = trial->display_work[span.move];
         for (size_t event = span.begin; event < span.end; event++)
             frame.cost += script_events(trial->script)[event].kind != EVENT_INIT
                               ? trial->outcomes[event].cost
@@ -69,13 +71,15 @@ static void add_loads(Row *row, const Machine *machine, SpriteRoute route)
     g_autoptr(GArray) costs = samples_new();
     g_autoptr(GArray) loads = samples_new();
     double refreshes = 0, total_load = 0, count = MAX(row->frames->len, 1);
+    double budget = INFINITY;
     int most_sprites = 0;
     for (guint i = 0; i < row->frames->len; i++) {
         Frame *frame = &g_array_index(row->frames, Frame, i);
         size_t number = (size_t)row->first_frame + i;
-        FrameLoad load =
-            machine_load_of(machine, frame->cost, (Sprites){frame->sprites, route}, number);
-        FrameLoad ready = machine_load_of(machine, 0, (Sprites){.count = frame->sprites}, number);
+        Sprites sprites = {frame->sprites, route, frame->display};
+        FrameLoad load = machine_load_of(machine, frame->cost, sprites, number);
+        FrameLoad ready =
+            machine_load_of(machine, 0, (Sprites){frame->sprites, .work = frame->display}, number);
         frame->load = load.worst;
         total_load += load.mean;
         g_array_append_val(costs, frame->cost);
@@ -87,12 +91,15 @@ static void add_loads(Row *row, const Machine *machine, SpriteRoute route)
         row->mean_live += frame->moved / count;
         row->bullets = MAX(row->bullets, frame->moved);
         most_sprites = MAX(most_sprites, frame->sprites);
+        if (machine->display_code.path != NULL)
+            budget = fmin(budget, machine_pool_budget(machine, sprites));
     }
     row->frame = figure_of_array(costs);
     row->load = figure_of_array(loads);
     row->load.mean = total_load / count;
     row->fps = machine->refresh_hz * count / fmax(refreshes, 1);
-    row->budget = machine_pool_budget(machine, (Sprites){most_sprites, route});
+    row->budget =
+        fmin(budget, machine_pool_budget(machine, (Sprites){most_sprites, .route = route}));
     row->shares.reserve = machine_reserve_cycles(machine);
 }
 
@@ -131,6 +138,11 @@ Row *row_on_machine(const Trial *trial, const Machine *machine)
                  .hidden = trial->hidden,
                  .first_frame = script_frame_of(script, begin),
                  .frames = frames_of(trial)};
+    const Object *display = pool_image_display(trial->pool);
+    if (display != NULL) {
+        row->display_rom_bytes = (int)display->code_bytes;
+        row->display_ram_bytes = (int)display->ram_bytes;
+    }
     add_loads(row, machine, sprite_route_of(trial));
     row->shares.spawn = share_of(&row->spawn, row);
     row->shares.move = share_of(&row->move, row);

@@ -10,6 +10,7 @@ typedef struct {
     double load; /* at the worst phase of the system's interrupt */
     int moved;   /* bullets live at its move */
     int sprites; /* those that stayed in the field */
+    DisplayWork display;
 } Frame;
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     /* On the host, the time of an event with no pool. It shows how fast the computer was. */
     double yardstick;
     int code_bytes, rom_bytes, ram_bytes;
+    int display_rom_bytes, display_ram_bytes; /* of display code; no part of those above */
     int first_frame;
     GArray *frames; /* of Frame; may be dropped to save memory */
 } Row;

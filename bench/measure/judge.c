@@ -211,6 +211,10 @@ bool trial_run(Trial *trial, GError **error)
         return false;
     if (cause == NULL)
         return true;
+    if (trial->display_failed) {
+        trial->done = MIN(trial->done, trial->count - 1);
+        return fail_as(error, ERROR_WRONG_CODE, "%s", cause->message);
+    }
     g_autofree char *what = g_strconcat(": ", cause->message, NULL);
     return blame(trial, what, error);
 }

@@ -66,10 +66,21 @@ static double step_cycles(const DisplayStep *step, Sprites sprites)
     return step->base + each * (step->most > 0 ? MIN(sprites.count, step->most) : sprites.count);
 }
 
+/* Beside display code, the model has only the time for which the chip holds the CPU up. */
+static double cycles_in_each_refresh(const Machine *machine, DisplayWork work)
+{
+    const DisplayStep *step = &machine->display[0];
+    return machine->display_code.path != NULL
+               ? work.refresh_cycles + step->base + step->per_sprite * work.records
+               : 0;
+}
+
 static double display_cycles(const Machine *machine, Sprites sprites, size_t frame)
 {
     const InterruptCosts *interrupt = &machine->interrupt;
     double cycles = interrupt->count > 0 ? interrupt->cycles[frame % interrupt->count] : 0;
+    if (machine->display_code.path != NULL)
+        return cycles + sprites.work.frame_cycles + cycles_in_each_refresh(machine, sprites.work);
     for (int i = 0; i < machine->display_steps; i++) {
         const DisplayStep *step = &machine->display[i];
         if (sprites.count <= step->up_to || i == machine->display_steps - 1)
@@ -83,13 +94,14 @@ FrameLoad machine_load_of(const Machine *machine, double pool_cycles, Sprites sp
     bool is_in_step = machine->interrupt.is_in_step;
     int phases = is_in_step ? 1 : MAX(machine->interrupt.count, 1);
     double usable = usable_cycles(machine), reserve = machine_reserve_cycles(machine);
+    double repeated = fmin(cycles_in_each_refresh(machine, sprites.work) / usable, 0.99);
     FrameLoad sum = {0};
     for (int phase = 0; phase < phases; phase++) {
         double display = display_cycles(machine, sprites, is_in_step ? frame : (size_t)phase);
         double load = (pool_cycles + (display + reserve)) / usable;
         sum.mean += load;
         sum.worst = fmax(sum.worst, load);
-        sum.refreshes += fmax(ceil(load), 1);
+        sum.refreshes += fmax(ceil((load - repeated) / (1 - repeated)), 1);
         sum.display += display;
     }
     return (FrameLoad){sum.mean / phases, sum.worst, sum.refreshes / phases, sum.display / phases};

@@ -26,9 +26,22 @@ typedef struct {
     bool needs_converting; /* they are not in the video chip's own layout */
 } SpriteRoute;
 
+/* Code that takes the sprites to the video chip, and that is run and counted. */
+typedef struct {
+    const char *name, *path; /* interned; NULL if all of the display's cost is modelled */
+} DisplayCode;
+
+/* What it did in one frame. */
+typedef struct {
+    double frame_cycles;   /* called by the game */
+    double refresh_cycles; /* in interrupts, which a late frame pays in each of its refreshes */
+    double records;        /* the bytes that those wrote to the chip's table, in whole records */
+} DisplayWork;
+
 typedef struct {
     int count;
     SpriteRoute route;
+    DisplayWork work;
 } Sprites;
 
 /* The system's interrupt handler: its cost on successive frames, repeating. Which of them a game's
@@ -58,6 +71,7 @@ typedef struct Machine {
     Amount reserve; /* the rest of the game: cycles, or a share of the frame */
     DisplayStep display[DISPLAY_STEPS_MAX];
     int display_steps;
+    DisplayCode display_code;
     InterruptCosts interrupt;
 } Machine;
 

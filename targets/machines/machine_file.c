@@ -2,6 +2,7 @@
 #include "support/ini_file.h"
 #include "support/names.h"
 #include "support/paths.h"
+#include "targets/machines/display_code.h"
 #include "targets/machines/margin.h"
 
 enum { CYCLES_MAX = 1000000000 };
@@ -40,7 +41,7 @@ static bool parse_interrupt(const IniEntry *entry, void *field, GError **error)
                           error);
 }
 
-/* `like` has been applied before any other key. */
+/* `like` and `code` are read apart from the other keys. */
 static bool ignore(const IniEntry *entry G_GNUC_UNUSED, void *field G_GNUC_UNUSED,
                    GError **error G_GNUC_UNUSED)
 {
@@ -73,6 +74,7 @@ static const IniField machine_fields[] = {
 };
 
 static const IniField display_fields[] = {
+    {"code", FIELD_CUSTOM, .parse = ignore},
     {"up_to", FIELD_INTEGER, offsetof(DisplayStep, up_to), 0, .max = 65535},
     {"base", FIELD_NUMBER, offsetof(DisplayStep, base), 0, .max = CYCLES_MAX},
     {"per_sprite", FIELD_NUMBER, offsetof(DisplayStep, per_sprite), 0, .max = CYCLES_MAX},
@@ -143,11 +145,30 @@ static bool read_machine_section(const IniSection *section, Machine *machine, GE
            fail_at(error, section->path, ini_section_find(section, "margin")->line);
 }
 
+/* The counted cycles leave nothing for these keys, or for a second section, to model. */
+static bool read_display_code(const IniSection *section, Machine *machine, GError **error)
+{
+    static const char *const unfit[] = {"up_to", "submit", "convert", "most"};
+    const IniEntry *code = ini_section_find(section, "code");
+    if (machine->display_steps > 0 && (code != NULL || machine->display_code.path != NULL))
+        return fail(error, "%s:%d: a profile with display code has only one [display] section",
+                    section->path, section->line);
+    for (size_t i = 0; code != NULL && i < G_N_ELEMENTS(unfit); i++) {
+        const IniEntry *entry = ini_section_find(section, unfit[i]);
+        if (entry != NULL)
+            return fail(error, "%s:%d: %s does not go with code, whose cycles are counted",
+                        section->path, entry->line, unfit[i]);
+    }
+    return code == NULL || display_code_find(code->value, section->path, machine, error) ||
+           fail_at(error, section->path, code->line);
+}
+
 static bool read_display_section(const IniSection *section, Machine *machine, GError **error)
 {
     DisplayStep step = {.up_to = 65535};
     int index = machine->display_steps;
-    if (!ini_section_bind(section, display_fields, &step, error))
+    if (!ini_section_bind(section, display_fields, &step, error) ||
+        !read_display_code(section, machine, error))
         return false;
     if (index == DISPLAY_STEPS_MAX)
         return fail(error, "%s:%d: the limit is %d [display] sections", section->path,
@@ -179,8 +200,14 @@ static bool read_profile(const char *path, Machine *machine, GError **error)
         return fail(error, "%s:1: there is no [machine] section", path);
     if (!read_machine_section(main_section, machine, error))
         return false;
-    if (file->sections->len > 1)
+    if (file->sections->len > 1) {
         machine->display_steps = 0;
+        machine->display_code = (DisplayCode){0};
+    }
+    /* The code that `like` brought must suit this profile's CPU and board too. */
+    if (machine->display_code.path != NULL &&
+        !display_code_find(machine->display_code.name, path, machine, error))
+        return fail_at(error, path, main_section->line);
     for (guint i = 0; i < file->sections->len; i++) {
         if (&sections[i] != main_section && !read_display_section(&sections[i], machine, error))
             return false;

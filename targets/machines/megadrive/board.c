@@ -57,6 +57,7 @@ const Board megadrive_board = {
     .formats = (const FileFormat *const[]){&megadrive_cartridge_format, NULL},
     .sprites = &word_sprites,
     .sprite_chip = &megadrive_sprite_chip,
+    .sprite_table = &megadrive_sprite_table,
     .chip_sprites = &chip_sprites,
     .name_system_call = m68k_name_trap,
     .system_call_names = "trap_[0-9]+",

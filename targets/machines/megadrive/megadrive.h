@@ -21,6 +21,7 @@ enum {
 };
 
 extern const Board megadrive_board;
+extern const SpriteTable megadrive_sprite_table;
 extern const FileFormat megadrive_cartridge_format;
 
 #endif

@@ -32,6 +32,7 @@ const Board x68000_board = {
     .formats = (const FileFormat *const[]){&human68k_format, NULL},
     .sprites = &word_sprites,
     .sprite_chip = &x68000_sprite_chip,
+    .sprite_table = &x68000_sprite_table,
     .prefers_flat_assembly = true,
     .name_system_call = name_x68000_call,
     .system_call_names = "(iocs|dos|fpack|trap)_[0-9a-f]+",

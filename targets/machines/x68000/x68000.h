@@ -5,6 +5,7 @@
 #include "targets/machines/board.h"
 
 extern const Board x68000_board;
+extern const SpriteTable x68000_sprite_table;
 extern const FileFormat human68k_format;
 
 #endif

@@ -18,16 +18,16 @@ static void fill_unwritten(Guest *guest, Range range)
         memory_write(guest->memory, address, block, MIN(sizeof block, range.end - address));
 }
 
-static bool refuse_read(void *context G_GNUC_UNUSED, uint32_t address G_GNUC_UNUSED,
-                        int size G_GNUC_UNUSED, uint32_t *value G_GNUC_UNUSED)
+static bool read_device(void *context, uint32_t address, int size, uint32_t *value)
 {
-    return false;
+    const Bus *devices = ((Guest *)context)->options.devices;
+    return devices != NULL && devices->read(devices->context, address, size, value);
 }
 
-static bool refuse_write(void *context G_GNUC_UNUSED, uint32_t address G_GNUC_UNUSED,
-                         int size G_GNUC_UNUSED, uint32_t value G_GNUC_UNUSED)
+static bool write_device(void *context, uint32_t address, int size, uint32_t value)
 {
-    return false;
+    const Bus *devices = ((Guest *)context)->options.devices;
+    return devices != NULL && devices->write(devices->context, address, size, value);
 }
 
 /* Nothing is connected to the ports, but code that uses them can still be timed. */
@@ -36,9 +36,11 @@ static uint8_t read_port(void *context G_GNUC_UNUSED, uint16_t port G_GNUC_UNUSE
     return 0xFF;
 }
 
-static void write_port(void *context G_GNUC_UNUSED, uint16_t port G_GNUC_UNUSED,
-                       uint8_t value G_GNUC_UNUSED)
+static void write_port(void *context, uint16_t port, uint8_t value)
 {
+    const Bus *devices = ((Guest *)context)->options.devices;
+    if (devices != NULL)
+        devices->write_port(devices->context, port, value);
 }
 
 static void lose_tas_write(void *context, uint32_t address)
@@ -63,8 +65,8 @@ static Guest *guest_open(const Image *image, bool on_board)
                      .stack_top = image->stack.end};
     guest->bus = on_board ? board_bus_interface(guest->board)
                           : (Bus){.context = guest,
-                                  .read = refuse_read,
-                                  .write = refuse_write,
+                                  .read = read_device,
+                                  .write = write_device,
                                   .read_port = read_port,
                                   .write_port = write_port};
     if (machine_board(machine)->loses_tas_writes)

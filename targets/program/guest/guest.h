@@ -31,6 +31,7 @@ typedef struct {
     bool tolerates_breaches; /* of the calling convention */
     void (*on_stub)(void *context, const Guest *guest, const Stub *stub); /* may be NULL */
     void *stub_context;
+    const Bus *devices; /* off a board: it serves other addresses and output ports; may be NULL */
 } CallOptions;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "targets/program/pool/emulated_pool.h"
 
+#include "targets/program/display/display_run.h"
 #include "targets/program/replay/interrupter.h"
 #include "targets/program/replay/think_meter.h"
 
@@ -12,6 +13,7 @@ struct EmulatedPool {
     uint64_t glue_cycles;
     ThinkMeter meter;
     Interrupter interrupter;
+    DisplayRun *display;
     GError **error;
 };
 
@@ -102,6 +104,7 @@ EmulatedPool *emulated_pool_new(Trial *trial, GError **error)
 
 void emulated_pool_free(EmulatedPool *pool)
 {
+    g_clear_pointer(&pool->display, display_run_free);
     guest_free(pool->guest);
     g_free(pool);
 }
@@ -110,9 +113,46 @@ bool emulated_pool_play(EmulatedPool *pool, const Event *events, size_t count, O
 {
     Trial *trial = pool->trial;
     SeenSprite room[SPRITES_SEEN_MAX];
-    SeenSprite *sprites = trial->sprites == NULL && trial->drawn != NULL ? room : trial->sprites;
+    bool needs_them = trial->drawn != NULL || pool->display != NULL;
+    SeenSprite *sprites = trial->sprites == NULL && needs_them ? room : trial->sprites;
     return replay_events(&pool->port, &trial->script->tables, events, count, outcomes, sprites,
                          &trial->done);
+}
+
+static bool begin_frame(void *context)
+{
+    EmulatedPool *pool = context;
+    pool->trial->display_failed = !display_run_begin_frame(pool->display, pool->error);
+    return !pool->trial->display_failed;
+}
+
+/* The pool's calls are over, and are to be judged first: a wrong sprite may be the cause. */
+static bool end_frame(void *context, const SeenSprite *sprites, int count)
+{
+    EmulatedPool *pool = context;
+    Trial *trial = pool->trial;
+    trial->display_failed = !display_run_end_frame(pool->display, sprites, count, pool->error);
+    trial->done += trial->display_failed;
+    return !trial->display_failed;
+}
+
+bool emulated_pool_play_trial(EmulatedPool *pool)
+{
+    Trial *trial = pool->trial;
+    if (trial->display_work != NULL) {
+        pool->port.moved = NULL;
+        pool->port.begin_frame = begin_frame;
+        pool->port.end_frame = end_frame;
+        pool->display =
+            display_run_new(trial, pool->guest, &pool->port, pool->glue_cycles, pool->error);
+        trial->display_failed = pool->display == NULL;
+    }
+    if (trial->display_failed ||
+        !emulated_pool_play(pool, script_events(trial->script), trial->count, trial->outcomes))
+        return false;
+    trial->display_failed =
+        pool->display != NULL && !display_run_finish(pool->display, pool->error);
+    return !trial->display_failed;
 }
 
 uint32_t emulated_pool_heap_used(const EmulatedPool *pool)

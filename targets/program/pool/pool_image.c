@@ -54,6 +54,14 @@ static void add_expected_layouts(GPtrArray *flags, const SpriteLayout *sprites)
         arguments_printf(flags, "-DEXPECTED_%s=%d", expected[i].name, expected[i].value);
 }
 
+/* DISPLAY_CODE, and such as DISPLAY_RING. */
+static void add_display_flags(GPtrArray *flags, const DisplayCode *code)
+{
+    g_autofree char *name = g_ascii_strup(code->name, -1);
+    arguments_add(flags, "-DDISPLAY_CODE=1", NULL);
+    arguments_printf(flags, "-DDISPLAY_%s=1", g_strcanon(name, G_CSET_A_2_Z G_CSET_DIGITS, '_'));
+}
+
 /* Every unit of a pool's image gets the same settings, and then its own flags. */
 static GPtrArray *flags_for(const Unit *unit, const PoolBuild *build)
 {
@@ -62,6 +70,8 @@ static GPtrArray *flags_for(const Unit *unit, const PoolBuild *build)
     arguments_printf(flags, "-DPOOL_STEERING=%d", build->steers);
     if (strstr(build->settings.cflags, "POOL_MASKED_MAX") == NULL)
         arguments_printf(flags, "-DPOOL_MASKED_MAX=%d", DEFAULT_MASKED_MAX);
+    if (build->settings.machine->display_code.path != NULL)
+        add_display_flags(flags, &build->settings.machine->display_code);
     if (build->for_checking)
         arguments_add(flags, "-DHARNESS_CHECKING", NULL);
     if (unit->role == ROLE_SUBJECT && build->rom_padding > 0) {
@@ -80,11 +90,9 @@ static const char *glue_path(const char *name)
     return data_path(path);
 }
 
-/* The glue file NAME.CPU.*; NULL if the pool is not assembly, or its CPU has no such file. */
-static const char *assembly_glue(const PoolBuild *build, const char *name)
+/* The glue file NAME.CPU.*; NULL if the CPU has no such file. */
+static const char *cpu_glue(const PoolBuild *build, const char *name)
 {
-    if (!is_assembly(build->source))
-        return NULL;
     g_autofree char *prefix = g_strdup_printf("/%s.%s.", name, build->settings.machine->cpu->name);
     g_autoptr(GPtrArray) paths = data_files("targets/program/glue", "");
     for (guint i = 0; i < paths->len; i++) {
@@ -92,6 +100,24 @@ static const char *assembly_glue(const PoolBuild *build, const char *name)
             return g_intern_string(paths->pdata[i]);
     }
     return NULL;
+}
+
+static const char *assembly_glue(const PoolBuild *build, const char *name)
+{
+    return is_assembly(build->source) ? cpu_glue(build, name) : NULL;
+}
+
+static Unit *list_display_units(const PoolBuild *build, Unit *next)
+{
+    const char *code = build->settings.machine->display_code.path;
+    if (code == NULL)
+        return next;
+    const char *interrupts = cpu_glue(build, "interrupts");
+    *next++ = (Unit){code, ROLE_LIBRARY, NULL};
+    *next++ = (Unit){glue_path("display_calls.c"), ROLE_CALLER, NULL};
+    if (interrupts != NULL)
+        *next++ = (Unit){interrupts, ROLE_LIBRARY, NULL};
+    return next;
 }
 
 static void list_units(const PoolBuild *build, Unit *next)
@@ -103,6 +129,7 @@ static void list_units(const PoolBuild *build, Unit *next)
     if (build->rom_padding > 0)
         *next++ = (Unit){glue_path("padding.c"), ROLE_SUBJECT, NULL};
     *next++ = (Unit){build->source, ROLE_SUBJECT, watched ? watched_heap : NULL};
+    next = list_display_units(build, next);
     /* The queue follows the pool's guard bytes, so they also catch writes just before it. */
     *next++ = (Unit){data_path("core/sprite.c"), ROLE_LIBRARY, NULL};
     *next++ = (Unit){data_path(build->settings.toolchain->sprite_put_source), ROLE_LIBRARY, NULL};
@@ -129,6 +156,13 @@ static void list_units(const PoolBuild *build, Unit *next)
 
 static PoolImage *load_game(const PoolBuild *build, GError **error)
 {
+    const Machine *machine = build->settings.machine;
+    if (machine->display_code.path != NULL)
+        return fail_null(error,
+                         "%s: a game keeps its sprites in a table of its own, so the display code "
+                         "of %s (%s) cannot run behind it; choose a machine that has none",
+                         path_for_display(build->source), machine->name,
+                         machine->display_code.name);
     g_autoptr(Image) image = code_load(&build->game_file->code, &build->settings, error);
     if (image == NULL)
         return NULL;
@@ -205,6 +239,12 @@ uint32_t pool_image_rom_bytes(const PoolImage *pool)
     if (subject_needs(image, "bullet_kinds"))
         bytes += (KIND_COUNT + 1) * KIND_SIZE(image->machine->sprites->field_bytes);
     return bytes;
+}
+
+const Object *pool_image_display(const PoolImage *pool)
+{
+    bool has_code = pool->image->machine->display_code.path != NULL;
+    return has_code ? image_object_defining(pool->image, "display_end") : NULL;
 }
 
 PoolPort pool_image_port(const PoolImage *pool)

@@ -40,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PoolImage, pool_image_free)
 /* What a game pays for it: its code, and sprite_put and the tables of all kinds if it uses them. */
 uint32_t pool_image_rom_bytes(const PoolImage *pool);
 
+/* The machine's display code, as it was built; NULL if there is none. */
+const Object *pool_image_display(const PoolImage *pool);
+
 /* The addresses and sizes in a port. The rest is the caller's to fill. */
 PoolPort pool_image_port(const PoolImage *pool);
 

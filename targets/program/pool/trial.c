@@ -10,6 +10,8 @@ Trial *trial_new(const PoolImage *pool, const Script *script)
     Trial *trial = g_new(Trial, 1);
     *trial = (Trial){pool, script, count, .outcomes = g_new(Outcome, count),
                      .live = g_new(uint16_t, count)};
+    if (pool->image->machine->display_code.path != NULL)
+        trial->display_work = g_new0(DisplayWork, count);
     return trial;
 }
 
@@ -17,6 +19,7 @@ void trial_free(Trial *trial)
 {
     g_free(trial->outcomes);
     g_free(trial->live);
+    g_free(trial->display_work);
     g_free(trial);
 }
 
@@ -25,8 +28,7 @@ static bool play_emulated(Trial *trial, GError **error)
     g_autoptr(EmulatedPool) pool = emulated_pool_new(trial, error);
     if (pool == NULL)
         return false;
-    bool finished =
-        emulated_pool_play(pool, script_events(trial->script), trial->count, trial->outcomes);
+    bool finished = emulated_pool_play_trial(pool);
     trial->heap_used = emulated_pool_heap_used(pool);
     return finished;
 }
@@ -91,6 +93,7 @@ static bool play_on_host(Trial *trial, GError **error)
 bool trial_play(Trial *trial, GError **error)
 {
     trial->done = 0;
+    trial->display_failed = false;
     if (trial->pool->game != NULL)
         return (trial->pool->same_as != NULL ? play_versions : play_game)(trial, error);
     for (size_t i = 0; !trial->pool->build.steers && i < trial->count; i++) {

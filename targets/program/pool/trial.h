@@ -18,13 +18,15 @@ typedef struct {
     const bool *observed; /* for each event, whether the observer sees it; NULL for all */
     DrawnLog *drawn;      /* NULL, or an empty log: gets what the chip draws of an emulated pool */
 
-    Outcome *outcomes;    /* for each event */
-    uint16_t *live;       /* for each event, the bullets that are live before it, once judged */
-    size_t refused;       /* by a full pool in the measured frames, children too, once judged */
-    Hidden hidden;        /* in the measured frames, once judged, if there is a `drawn` */
-    volatile size_t done; /* the event being played; after a failure, the one that failed */
-    uint32_t heap_used;   /* in bytes */
-    const char *folder;   /* where a host pool runs; NULL for the current one */
+    Outcome *outcomes; /* for each event */
+    uint16_t *live;    /* for each event, the bullets that are live before it, once judged */
+    size_t refused;    /* by a full pool in the measured frames, children too, once judged */
+    Hidden hidden;     /* in the measured frames, once judged, if there is a `drawn` */
+    DisplayWork *display_work; /* for each move, its frame's; NULL if no display code runs */
+    bool display_failed;       /* then the error says all, and the pool may not be to blame */
+    volatile size_t done;      /* the event being played; after a failure, the one that failed */
+    uint32_t heap_used;        /* in bytes */
+    const char *folder;        /* where a host pool runs; NULL for the current one */
 } Trial;
 
 Trial *trial_new(const PoolImage *pool, const Script *script);

@@ -115,7 +115,8 @@ static void pass_arguments(const PoolPort *port, const KindTables *tables, const
 typedef struct {
     const PoolPort *port;
     const KindTables *tables;
-    size_t queued; /* bytes in the queue */
+    uint64_t start; /* of the queue; with display code, of the part that the pool fills */
+    size_t queued;  /* bytes from there */
     size_t frame;
     uint64_t junk;
     int blocks_at_start; /* held after the first pool_init; -1 before it */
@@ -184,18 +185,38 @@ SeenSprite replay_decode_sprite(const PoolPort *port, const uint8_t *record)
     return decode_sprite(port, record);
 }
 
+void replay_queue_sprite(const PoolPort *port, SeenSprite sprite)
+{
+    const SpriteLayout *layout = &port->sprites;
+    uint64_t record = peek(port, port->queue_next, port->pointer_bytes);
+    int field = layout->field_bytes;
+    poke(port, record + layout->x_at, sprite.x + layout->origin, field);
+    poke(port, record + layout->y_at, sprite.y + layout->origin, field);
+    poke(port, record + layout->pattern_at, sprite.pattern, field);
+    unsigned rest = peek(port, record + layout->attr_at, field) & ~layout->attr_mask;
+    poke(port, record + layout->attr_at, rest | sprite.attr, field);
+    poke(port, port->queue_next, record + layout->bytes, port->pointer_bytes);
+}
+
+/* What lies before sprite_next is now the display code's, and the picture's check covers it. */
+static void follow_display(Session *session)
+{
+    session->start = peek(session->port, session->port->queue_next, session->port->pointer_bytes);
+    session->queued = 0;
+}
+
 static void collect_sprites(Session *session, uint8_t filler, Outcome *outcome, SeenSprite *sprites)
 {
     const PoolPort port = *session->port;
     size_t first = session->queued;
-    uint64_t end = peek(&port, port.queue_next, port.pointer_bytes) - port.queue;
+    uint64_t end = peek(&port, port.queue_next, port.pointer_bytes) - session->start;
     if (end < first || end > queue_bytes(&port) || end % port.sprites.bytes != 0) {
         outcome->breach = BREACH_QUEUE_POINTER;
         return;
     }
     session->queued = end;
-    port.read(port.context, port.queue, session->queue, end);
-    if (port.sprites.link_at != 0 && !links_hold(session))
+    port.read(port.context, session->start, session->queue, end);
+    if (port.sprites.link_at != 0 && port.begin_frame == NULL && !links_hold(session))
         outcome->breach = BREACH_LINK;
     for (size_t i = 0; i < first; i++) {
         if (session->queue[i] != filler && !is_link(&port, i))
@@ -216,8 +237,8 @@ static void collect_sprites(Session *session, uint8_t filler, Outcome *outcome, 
 static bool queue_is_untouched(Session *session)
 {
     const PoolPort *port = session->port;
-    port->read(port->context, port->queue, session->found, session->queued);
-    return peek(port, port->queue_next, port->pointer_bytes) == port->queue + session->queued &&
+    port->read(port->context, session->start, session->found, session->queued);
+    return peek(port, port->queue_next, port->pointer_bytes) == session->start + session->queued &&
            memcmp(session->found, session->queue, session->queued) == 0;
 }
 
@@ -283,7 +304,11 @@ static bool play(Session *session, const Event *event, Outcome *outcome, SeenSpr
         poke(port, port->heap_watch + offsetof(HeapWatch, is_full), event->heap_is_full, 1);
         poke(port, port->heap_watch + offsetof(HeapWatch, refused), 0, 1);
     }
-    if (event->kind == EVENT_MOVE) {
+    if (event->kind == EVENT_MOVE && port->begin_frame != NULL) {
+        if (!port->begin_frame(port->context))
+            return false;
+        follow_display(session);
+    } else if (event->kind == EVENT_MOVE) {
         begin_frame(session, (size_t)event->others * port->sprites.bytes, filler);
         session->frame++;
     }
@@ -307,8 +332,11 @@ static bool play(Session *session, const Event *event, Outcome *outcome, SeenSpr
 bool replay_events(const PoolPort *port, const KindTables *tables, const Event *events,
                    size_t count, Outcome *outcomes, SeenSprite *sprites, volatile size_t *done)
 {
-    Session session = {.port = port, .tables = tables, .blocks_at_start = -1};
-    if (port->sprites.link_at != 0)
+    Session session = {.port = port, .tables = tables, .start = port->queue, .blocks_at_start = -1};
+    const Outcome *move = NULL; /* of the frame that the display code has still to get */
+    if (port->begin_frame != NULL)
+        follow_display(&session);
+    else if (port->sprites.link_at != 0)
         fill_queue(&session, queue_bytes(port), 0);
     for (size_t i = 0; i < count; i++) {
         *done = i;
@@ -316,6 +344,13 @@ bool replay_events(const PoolPort *port, const KindTables *tables, const Event *
             return false;
         if (events[i].kind == EVENT_MOVE && port->moved != NULL)
             port->moved(port->context, sprites, outcomes[i].count);
+        move = events[i].kind == EVENT_MOVE && port->end_frame != NULL ? &outcomes[i] : move;
+        if (move != NULL && (i + 1 == count || events[i + 1].kind != EVENT_HIT)) {
+            if (!port->end_frame(port->context, sprites, move->count))
+                return false;
+            follow_display(&session);
+            move = NULL;
+        }
     }
     *done = count;
     return true;

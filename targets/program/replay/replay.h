@@ -16,6 +16,10 @@ typedef struct {
     void (*write)(void *context, uint64_t address, const void *bytes, size_t size);
     /* If not NULL, it is called after each move, whose sprites are then in `sprites`. */
     void (*moved)(void *context, const SeenSprite *sprites, int count);
+    /* NULL unless display code runs. The first comes before each move and points sprite_next at a
+     * table; the second after the frame's hits. Each returns false if the code failed. */
+    bool (*begin_frame)(void *context);
+    bool (*end_frame)(void *context, const SeenSprite *sprites, int count);
 
     bool big_endian;
     int pointer_bytes, fixed_shift;
@@ -36,6 +40,8 @@ size_t replay_encode_shot(const PoolPort *port, const KindTables *tables, const 
                           uint8_t *bytes);
 
 SeenSprite replay_decode_sprite(const PoolPort *port, const uint8_t *record);
+/* Appends one of the game's own at sprite_next. */
+void replay_queue_sprite(const PoolPort *port, SeenSprite sprite);
 
 /* Gives each event its outcome. `sprites`, if not NULL, gets the last move's. `done` counts the
  * events finished. Returns false if a call crashed. */
