@@ -27,6 +27,8 @@ SEEDS = {
     "a blank on the step into the wait": 56009,
     "a wait that calls a background task": 42094,
     "interrupts within the work of an interrupt": 50033,
+    "a long job in an interrupt, which the next ones break into": 60012,
+    "a wait that only a later scene has to wait in": 60044,
 }
 
 

@@ -9,7 +9,7 @@ enum { LOOK_REFRESHES = 14, DEEP_LOOK_REFRESHES = 40, DEEP_LOOK_TURN = 4 };
 
 /* How many states in a row have had each reason for a look. */
 typedef struct {
-    guint silent, busy, running, long_passes;
+    guint silent, busy, running, long_passes, spinning;
     guint passes; /* at the last state */
 } Reasons;
 
@@ -119,13 +119,34 @@ static bool look_for_missed_wait(Inspection *inspection, Reasons *reasons, GErro
     return succeeded && (2 * fast_busy < busy || inspection_look(inspection, rewind, false, error));
 }
 
+/* A main loop that is passed oftener than the screen refreshes is part of a wait, which had nothing
+ * to wait for when it was looked at. */
+static bool look_for_spinning_loop(Inspection *inspection, Reasons *reasons, GError **error)
+{
+    const Timeline *timeline = &inspection->timeline;
+    guint passes = timeline->passes->len - reasons->passes;
+    if (passes <= STATE_REFRESHES * (inspection->loops->len + 1) || !is_due(&reasons->spinning))
+        return true;
+    int middle = refresh_before(
+        timeline, g_array_index(timeline->passes, Pass, reasons->passes + passes / 2).mark);
+    int state = middle / STATE_REFRESHES * STATE_REFRESHES;
+    Rewind rewind = {state, MAX(middle - state + PACE_MAX, LOOK_REFRESHES), 100, false};
+    return inspection_look(inspection, rewind, false, error);
+}
+
+static bool look_back(Inspection *inspection, Reasons *reasons, GError **error)
+{
+    return look_for_missed_wait(inspection, reasons, error) &&
+           look_for_spinning_loop(inspection, reasons, error);
+}
+
 /* A game that is never seen to wait is late, or has a wait that is not yet known. One that does
  * wait may have gone on to a loop that calls the known one. */
 static bool look_if_due(Inspection *inspection, Reasons *reasons, int state, GError **error)
 {
     const Timeline *timeline = &inspection->timeline;
     const Pass *last = timeline_last_pass(timeline);
-    if (!look_for_missed_wait(inspection, reasons, error))
+    if (!look_back(inspection, reasons, error))
         return false;
     bool has_run = timeline->passes->len != reasons->passes;
     reasons->passes = timeline->passes->len;
@@ -211,7 +232,7 @@ static bool play(Inspection *inspection, GError **error)
                  !look_if_due(inspection, &reasons, (int)seen.values[0], error))
             return false;
     }
-    return true;
+    return look_back(inspection, &reasons, error);
 }
 
 /* A loop that never waits may be a loader's. It is the game's if the play ends in it. */

@@ -289,9 +289,10 @@ static bool pick(const Probe *probe, const GArray *known, int most, MainLoop *fo
     find_held(probe, known, table, best, found);
     if (!found->in_interrupt && best->depth == 0)
         find_copies(probe, best, found, copies);
-    /* What recurs only within calls, or only between two waits, is setting something up. */
-    bool ever_waits = best->unwaited + 1 < best->count;
-    return (best->depth == 0 && ever_waits) || found->in_interrupt || probe->waits == 0;
+    /* What recurs only within calls or another interrupt, or only between two waits, is part of
+     * one long job. */
+    bool ever_waits = found->in_interrupt || best->unwaited + 1 < best->count;
+    return (best->depth == 0 && ever_waits) || probe->waits == 0;
 }
 
 bool probe_main_loop(const Probe *probe, const GArray *known, bool is_last_resort, MainLoop *found,

@@ -95,6 +95,14 @@ static void on_wait(void *context G_GNUC_UNUSED, int64_t from G_GNUC_UNUSED,
 {
 }
 
+/* A probe may begin within an interrupt. Those that break into that one are no frames. */
+static void end_lead_in(Reader *reader)
+{
+    reader->probe->lead_in = reader->probe->main->len;
+    g_array_set_size(reader->probe->interrupts, 0);
+    reader->first_step = 0;
+}
+
 bool probe_read(Probe *probe, const Cpu *cpu, const GArray *waits, Playthrough *playthrough,
                 GError **error)
 {
@@ -127,7 +135,8 @@ bool probe_read(Probe *probe, const Cpu *cpu, const GArray *waits, Playthrough *
             staying_in = seen.values[0];
             steps_before_stay = probe->main->len;
             WaitKind kind = g_array_index(waits, Wait, seen.values[0]).kind;
-            probe->lead_in = probe->waits++ == 0 ? probe->main->len : probe->lead_in;
+            if (probe->waits++ == 0)
+                end_lead_in(&reader);
             probe->may_leave_wait |= kind != WAIT_FOREVER && kind != WAIT_HALTS;
             probe->waits_for_ever = kind == WAIT_FOREVER;
         }
