@@ -52,9 +52,10 @@ Observer error_sums_observer(ErrorSums *sums);
 double emulation_memory_overhead(const Emulation *emulation, const Machine *machine);
 
 /* Boots the play, and compares the sprites of every frame that the emulator shows. `matching`
- * gets how many agree. A difference leaves the record NULL. */
-bool check_sprites(Check *check, const Play *play, const char *inputs, RomRecord **record,
-                   int *matching, GError **error);
+ * gets how many agree. A difference leaves the record NULL. Of `run`, it takes only the
+ * inputs and the screen_period. */
+bool check_sprites(Check *check, const Play *play, RomRun run, RomRecord **record, int *matching,
+                   GError **error);
 
 typedef struct {
     int frames, matching; /* by their sprites */
@@ -66,6 +67,14 @@ typedef struct {
 } CycleResult;
 
 bool check_cycles(Check *check, CycleResult *result, GError **error);
+
+typedef struct {
+    int pictures, matching;
+    int complete; /* of those that match: with no pixel of any bullet left out */
+    int repeated; /* that a late frame showed again */
+} PictureResult;
+
+bool check_pictures(Check *check, PictureResult *result, GError **error);
 
 /* The first count with a late frame; the capacity + 1 if there is none. */
 typedef struct {

@@ -47,12 +47,16 @@ static double rough_cycles(const Play *play)
     return cycles;
 }
 
-bool check_sprites(Check *check, const Play *play, const char *inputs, RomRecord **record,
-                   int *matching, GError **error)
+bool check_sprites(Check *check, const Play *play, RomRun run, RomRecord **record, int *matching,
+                   GError **error)
 {
-    RomRun run = {
-        check->emulation, play->rom, &play->stage, RUN_TO_RECORD, .cycles = rough_cycles(play),
-        .inputs = inputs};
+    run = (RomRun){check->emulation,
+                   play->rom,
+                   &play->stage,
+                   RUN_TO_RECORD,
+                   .cycles = rough_cycles(play),
+                   .inputs = run.inputs,
+                   .screen_period = run.screen_period};
     g_autoptr(RomRecord) seen = rom_run(&run, error);
     if (seen == NULL)
         return false;
@@ -117,7 +121,7 @@ bool check_cycles(Check *check, CycleResult *result, GError **error)
     g_auto(Expectation) expectation = {0};
     g_autoptr(RomRecord) record = NULL;
     if (!expectation_init(&expectation, &check->errors, &order, error) ||
-        !check_sprites(check, expectation.play, NULL, &record, &result->matching, error))
+        !check_sprites(check, expectation.play, (RomRun){0}, &record, &result->matching, error))
         return false;
     result->frames = expectation.play->frames;
     result->frames_cut = expectation.play->frames_cut;

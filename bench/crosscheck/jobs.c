@@ -85,8 +85,11 @@ static void add_pool_jobs(Survey *survey, const Options *options, PlayOrder orde
         add_job(survey, JOB_SLOWDOWN, order)->may_reserve = !(options->given & OPTION_RESERVE);
     for (guint i = 0; i < options->scenarios->len; i++) {
         order.scenario = options->scenarios->pdata[i];
-        if (subject_suits(order.subject, order.scenario))
-            add_job(survey, JOB_CYCLES, order);
+        if (!subject_suits(order.subject, order.scenario))
+            continue;
+        add_job(survey, JOB_CYCLES, order);
+        if (rom_multiplexes(order.rom))
+            add_job(survey, JOB_PICTURES, order);
     }
 }
 
@@ -103,7 +106,7 @@ static void add_photograph(Survey *survey, const Options *options, PlayOrder ord
         if (subject_suits(order.subject, options->scenarios->pdata[i]))
             order.scenario = options->scenarios->pdata[i];
     }
-    order.bullets = MIN(order.bullets, order.rom->platform->sprite_count - ACTORS_MAX);
+    order.bullets = MIN(order.bullets, rom_bullets_shown(order.rom));
     add_job(survey, JOB_PHOTOGRAPH, order)->path = picture_path(folder, survey->machine);
 }
 
@@ -151,6 +154,8 @@ static bool do_job(Job *job, GError **error)
         return check_slowdown(&job->check, job->may_reserve, &job->slowdown, error);
     case JOB_CYCLES:
         return check_cycles(&job->check, &job->cycles, error);
+    case JOB_PICTURES:
+        return check_pictures(&job->check, &job->pictures, error);
     case JOB_SPEED:
         return check_speed(&job->check, &job->speed, error);
     case JOB_PLAYER:

@@ -5,7 +5,14 @@
 #include "bench/crosscheck/check.h"
 
 /* The slowest first, so that no thread is left with one at the end. */
-typedef enum { JOB_SLOWDOWN, JOB_CYCLES, JOB_SPEED, JOB_PLAYER, JOB_PHOTOGRAPH } JobKind;
+typedef enum {
+    JOB_SLOWDOWN,
+    JOB_CYCLES,
+    JOB_PICTURES,
+    JOB_SPEED,
+    JOB_PLAYER,
+    JOB_PHOTOGRAPH
+} JobKind;
 
 typedef struct {
     JobKind kind;
@@ -15,6 +22,7 @@ typedef struct {
     union {
         SlowdownResult slowdown;
         CycleResult cycles;
+        PictureResult pictures;
         SpeedResult speed;
         PlayerResult player;
     };

@@ -52,7 +52,7 @@ bool check_player(Check *check, PlayerResult *result, GError **error)
     g_autoptr(Play) play = play_new(&order, error);
     g_autoptr(RomRecord) record = NULL;
     if (play == NULL || !play_check(play, error) ||
-        !check_sprites(check, play, inputs->str, &record, &(int){0}, error))
+        !check_sprites(check, play, (RomRun){.inputs = inputs->str}, &record, &(int){0}, error))
         return false;
     if (record == NULL)
         return true;

@@ -1,5 +1,7 @@
 #include "bench/crosscheck/prediction.h"
 
+#include "targets/games/rom/boot_m68k.h"
+
 /* Plays the ROM on our own CPU with the pool left out. That counts the upload, the decoding of
  * the events and the game's own sprites. Each frame's sum goes to its move. */
 static bool add_loop_costs(const Check *check, Play *play, GError **error)
@@ -37,14 +39,17 @@ static Machine machine_under_rom(const Check *check, const Play *play)
     const Platform *platform = play->rom->platform;
     machine.memory_overhead = emulation_memory_overhead(check->emulation, &machine);
     machine.reserve = (Amount){play->reserve, false};
+    bool has_code = machine.display_code.path != NULL;
+    bool uses_dma = has_code || play->rom->program.build.writes_chip_table;
     machine.display_steps = 1;
-    machine.display[0] = (DisplayStep){
-        .base = platform->bios_cycles,
-        .per_sprite = play->rom->program.build.writes_chip_table ? platform->dma_cycles : 0,
-        .most = platform->sprite_count};
+    machine.display[0] = (DisplayStep){.base = platform->bios_cycles,
+                                       .per_sprite = uses_dma ? platform->dma_cycles : 0,
+                                       .most = platform->sprite_count};
+    /* Entering and leaving the handler are part of what is counted for display code. */
+    int blank_cycles = has_code ? M68K_COUNT_CYCLES : platform->blank_cycles;
     if (platform->blank_cycles > 0)
-        machine.interrupt = (InterruptCosts){
-            .count = 1, .cycles = {platform->blank_cycles + check->errors.of_interrupt}};
+        machine.interrupt =
+            (InterruptCosts){.count = 1, .cycles = {blank_cycles + check->errors.of_interrupt}};
     machine.interrupt.is_in_step = true;
     return machine;
 }

@@ -10,15 +10,30 @@ static const char *verdict(const Job *job)
     return job->check.differences->len > 0 ? "DIFFERS" : "ok";
 }
 
-static void add_cycles(Table *table, const Job *job)
+static void add_scenario(Table *table, const PlayOrder *order)
 {
-    const CycleResult *result = &job->cycles;
-    const PlayOrder *order = &job->check.order;
     table_add(table, "%s", order->scenario->name);
     if (scenario_scales(order->scenario))
         table_add_number(table, order->bullets);
     else
         table_add_blank(table);
+}
+
+static void add_pictures(Table *table, const Job *job)
+{
+    const PictureResult *result = &job->pictures;
+    add_scenario(table, &job->check.order);
+    table_add(table, "%d of %d", result->matching, result->pictures);
+    table_add_number(table, result->complete);
+    table_add_number(table, result->repeated);
+    bool has_verdict = result->pictures > 0 || job->check.differences->len > 0;
+    table_add(table, "%s", has_verdict ? verdict(job) : "too short for a picture");
+}
+
+static void add_cycles(Table *table, const Job *job)
+{
+    const CycleResult *result = &job->cycles;
+    add_scenario(table, &job->check.order);
     table_add(table, "%d of %d", result->matching, result->frames);
     const double sums[] = {result->counted, result->expected, result->measured};
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
@@ -158,6 +173,9 @@ int survey_print(const Survey *survey)
         {JOB_CYCLES, add_cycles,
          (const char *const[]){"sprites and cycles", "scenario", ">bullets", ">frames alike",
                                ">counted", ">expected", theirs, ">gap", ">worst frame", "", NULL}},
+        {JOB_PICTURES, add_pictures,
+         (const char *const[]){"pictures", "scenario", ">bullets", ">alike", ">with every bullet",
+                               ">of late frames", "", NULL}},
         {JOB_SLOWDOWN, add_slowdown,
          (const char *const[]){"slowdown point", "scenario", ">reserve", ">predicted", theirs, "",
                                NULL}},

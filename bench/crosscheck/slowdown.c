@@ -73,7 +73,7 @@ static Punctuality ask_emulator(Search *search)
     g_autoptr(Play) play = play_new(&search->order, search->error);
     g_autoptr(RomRecord) record = NULL;
     if (play == NULL || !play_check(play, search->error) ||
-        !check_sprites(search->check, play, NULL, &record, &(int){0}, search->error) ||
+        !check_sprites(search->check, play, (RomRun){0}, &record, &(int){0}, search->error) ||
         record == NULL)
         return UNKNOWN;
     for (size_t i = script_waits_before(play->script, play->script->measured_begin);

@@ -44,9 +44,8 @@ static bool write_rom(const Subject *subject, const Options *options, GError **e
     g_autoptr(Rom) rom = rom_build(subject->image, error);
     if (rom == NULL)
         return false;
-    int bullets = options->bullets->len > 0
-                      ? g_array_index(options->bullets, int, 0)
-                      : MIN(subject->rules.capacity, rom->platform->sprite_count - ACTORS_MAX);
+    int bullets = options->bullets->len > 0 ? g_array_index(options->bullets, int, 0)
+                                            : MIN(subject->rules.capacity, rom_bullets_shown(rom));
     PlayOrder order = {subject, rom,           options->scenarios->pdata[0],
                        bullets, options->seed, .reserve = machine_reserve_cycles(subject->machine)};
     g_autoptr(Play) play = play_new(&order, error);

@@ -51,11 +51,18 @@ struct RomRun {
     /* If the platform has a player: for each frame, a digit for the direction of the keys and one
      * for the joystick's. */
     const char *inputs;
+    int screen_period; /* one recorded frame in so many has its screen; 0 for none. MAME only. */
 };
+
+typedef struct {
+    int width, height;
+    uint32_t pixels[]; /* 0xRRGGBB, under a byte that means nothing */
+} Screen;
 
 typedef struct {
     int refreshes;     /* that it took */
     GByteArray *queue; /* as it left it; NULL if the emulator could not say */
+    Screen *screen;    /* its last refresh, which shows the frame before it; or NULL */
 } RecordedFrame;
 
 typedef struct {

@@ -14,8 +14,8 @@ static void add_headless(Launch *launch, const char *model, const char *script)
 static bool prepare(const RomRun *run, GBytes *rom, Launch *launch, GError **error)
 {
     add_headless(launch, run->emulation->model, SCRIPTS_FOLDER "rom_run.lua");
-    arguments_add(launch->arguments, "-frameskip", run->purpose == RUN_TO_PHOTOGRAPH ? "0" : "10",
-                  "-seconds_to_run", NULL);
+    bool draws = run->purpose == RUN_TO_PHOTOGRAPH || run->screen_period > 0;
+    arguments_add(launch->arguments, "-frameskip", draws ? "0" : "10", "-seconds_to_run", NULL);
     arguments_printf(launch->arguments, "%d", rom_run_seconds(run));
     return run->rom->platform->insert_rom(launch, rom, error);
 }

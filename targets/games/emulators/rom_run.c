@@ -1,6 +1,7 @@
 /* Runs a full emulator and reads its lines:
  *
  *     frame +00880010...     some of the queue, as the last frame left it
+ *     screen 256 256         the pixels of the last refresh follow, four bytes each
  *     frame 1f               a frame starts, at this count of blanks
  *     call 1234              the cycles of a timed call
  *     lost                   a write to video memory came too soon
@@ -25,6 +26,7 @@ int rom_run_seconds(const RomRun *run)
 static void clear_frame(gpointer data)
 {
     g_clear_pointer(&((RecordedFrame *)data)->queue, g_byte_array_unref);
+    g_free(((RecordedFrame *)data)->screen);
 }
 
 void rom_record_free(RomRecord *record)
@@ -50,6 +52,7 @@ typedef struct {
     bool has_started, is_done;
     uint8_t blank;
     GByteArray *queue; /* so far */
+    Screen *screen;
 } Reader;
 
 static void read_frame(Reader *reader, const char *text)
@@ -60,7 +63,8 @@ static void read_frame(Reader *reader, const char *text)
         return;
     }
     uint8_t blank = (uint8_t)g_ascii_strtoull(text, NULL, 16);
-    RecordedFrame frame = {(uint8_t)(blank - reader->blank), g_steal_pointer(&reader->queue)};
+    RecordedFrame frame = {(uint8_t)(blank - reader->blank), g_steal_pointer(&reader->queue),
+                           g_steal_pointer(&reader->screen)};
     if (reader->has_started)
         g_array_append_val(reader->record->frames, frame);
     else
@@ -95,19 +99,39 @@ static void read_line(Reader *reader, const char *line)
     record->lost_writes += g_str_has_prefix(line, "lost");
 }
 
+static Screen *read_screen(const char *text, FILE *stream)
+{
+    enum { SIDE_MAX = 1024 };
+    char *rest;
+    unsigned long width = strtoul(text, &rest, 10), height = strtoul(rest, NULL, 10);
+    if (width > SIDE_MAX || height > SIDE_MAX)
+        return NULL;
+    size_t bytes = width * height * sizeof(uint32_t);
+    g_autofree Screen *screen = g_malloc(sizeof *screen + bytes);
+    *screen = (Screen){(int)width, (int)height};
+    return fread(screen->pixels, 1, bytes, stream) == bytes ? g_steal_pointer(&screen) : NULL;
+}
+
 static void read_until_done(Reader *reader, FILE *stream)
 {
     g_autofree char *line = NULL;
     size_t size = 0;
-    while (!reader->is_done && getline(&line, &size, stream) > 0)
-        read_line(reader, line);
+    while (!reader->is_done && getline(&line, &size, stream) > 0) {
+        const char *sides = after(line, "screen ", NULL);
+        if (sides != NULL && reader->screen == NULL)
+            reader->screen = read_screen(sides, stream);
+        else
+            read_line(reader, line);
+    }
+    g_free(reader->screen);
     g_clear_pointer(&reader->queue, g_byte_array_unref);
 }
 
 static void add_settings(const RomRun *run, GPtrArray *pairs)
 {
-    static const char *const symbols[] = {"game_main", "probe_blank", "probe_timer", "sprite_queue",
-                                          "sprite_next"};
+    static const char *const symbols[] = {"game_main",       "probe_blank", "probe_timer",
+                                          "sprite_queue",    "sprite_next", "game_queue",
+                                          "bulletbench_live"};
     static const char *const purposes[] = {"record", "race", "photograph"};
     for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++) {
         const Symbol *symbol = image_symbol(run->rom->program.image, symbols[i]);
@@ -121,6 +145,7 @@ static void add_settings(const RomRun *run, GPtrArray *pairs)
         const char *name;
         int value;
     } numbers[] = {{"frames", frames_wanted(run)},
+                   {"screen_period", run->screen_period},
                    {"clock_hz", run->emulation->clock_hz},
                    {"seconds", rom_run_seconds(run)}};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {

@@ -5,7 +5,7 @@
 #include "targets/games/rom/rom.h"
 
 /* Motorola's figures for taking an interrupt, addq.b to an absolute address, and rte. */
-enum { M68K_BLANK_CYCLES = 44 + 20 + 20 };
+enum { M68K_COUNT_CYCLES = 20, M68K_BLANK_CYCLES = 44 + M68K_COUNT_CYCLES + 20 };
 
 static inline uint8_t *store_long(uint8_t *to, uint32_t value)
 {

@@ -30,8 +30,10 @@ static Image *link_game(const Rom *rom, const Image *pool, uint32_t padding, GEr
     static const char *const game[] = {ROM_RUNTIME "loop.c", ROM_RUNTIME "game.c",
                                        ROM_RUNTIME "stage.c", ROM_RUNTIME "art.c", NULL};
     g_autofree char *define = g_strdup_printf("-DPAGE_PADDING=%u", padding);
-    const char *const assembly_flags[] = {define, NULL};
-    const char *const c_flags[] = {"-UPOOL_STEERING",
+    const char *display =
+        rom->machine.display_code.path != NULL ? "-DDISPLAY_CODE=1" : "-UDISPLAY_CODE";
+    const char *const assembly_flags[] = {define, display, NULL};
+    const char *const c_flags[] = {display, "-UPOOL_STEERING",
                                    rom->program.build.steers ? "-DPOOL_STEERING=1" : NULL, NULL};
     const char *const *const lists[] = {game, rom->platform->sources};
     Unit units[UNITS_MAX] = {0}, *unit = units;
@@ -223,9 +225,12 @@ bool rom_play_frame(Guest *guest, uint64_t *cycles, GError **error)
 
 void rom_leave_out_pool(Guest *guest)
 {
+    const Image *image = guest_image(guest);
+    uint32_t nothing = image_address(image, "harness_nothing");
     for (int kind = 0; kind <= CALL_GRAZE; kind++) /* a ROM plays no touches */
-        set_pointer(guest, "stage_calls", kind,
-                    image_address(guest_image(guest), "harness_nothing"));
+        set_pointer(guest, "stage_calls", kind, nothing);
+    for (int kind = 0; kind < DISPLAY_CALLS && image->machine->display_code.path != NULL; kind++)
+        set_pointer(guest, "stage_display_calls", kind, nothing);
 }
 
 void rom_set_queued(Guest *guest, int sprites)

@@ -29,6 +29,18 @@ Rom *rom_build(const PoolImage *pool, GError **error);
 void rom_free(Rom *rom);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rom, rom_free)
 
+/* Whether its display code changes the sprites while the screen is drawn. */
+static inline bool rom_multiplexes(const Rom *rom)
+{
+    return image_object_defining(rom->program.image, "display_interrupt") != NULL;
+}
+
+/* The most that its screen has room for, beside the game's own sprites. */
+static inline int rom_bullets_shown(const Rom *rom)
+{
+    return rom_multiplexes(rom) ? INT_MAX : rom->platform->sprite_count - ACTORS_MAX;
+}
+
 /* For these two, the stage must fit in stage_room: see stage_events_that_fit. */
 GBytes *rom_file(const Rom *rom, const Stage *stage, GError **error);
 
@@ -42,7 +54,7 @@ Guest *rom_start(const Rom *rom, const Stage *stage, GError **error);
  * are stubs. */
 bool rom_play_frame(Guest *guest, uint64_t *cycles, GError **error);
 
-/* From now on the game calls harness_nothing in place of the pool. */
+/* From now on the game calls harness_nothing in place of the pool and any display code. */
 void rom_leave_out_pool(Guest *guest);
 
 /* Makes the queue seem to hold this many records. */

@@ -1,8 +1,6 @@
 #include "targets/games/rom/stage.h"
 
-#include <math.h>
-
-enum { PLAYER_BOX_MAX = 32, SWAY_FRAMES = 128 };
+#include "targets/program/replay/drawn.h"
 
 void stage_dress_bullets(const Platform *platform, KindTables *tables)
 {
@@ -81,19 +79,6 @@ static void append_step(GByteArray *bytes, const Cpu *cpu, StageStep step)
     append_word(bytes, cpu, step.y);
 }
 
-/* The ship is on the frame's first hit box if that is small enough to be a player's. */
-static StageStep move_step(const Stage *stage, size_t event, const Machine *machine, int frame)
-{
-    const Event *box =
-        &script_events(stage->script)[MIN(event + 1, stage->script->measured_end - 1)];
-    if (box->kind == EVENT_HIT && box->right - box->x < PLAYER_BOX_MAX &&
-        box->bottom - box->y < PLAYER_BOX_MAX)
-        return (StageStep){STEP_MOVE, 0, (box->x + box->right) / 2, (box->y + box->bottom) / 2};
-    double across = 0.5 + 0.25 * sin(2 * G_PI * frame / SWAY_FRAMES);
-    return (StageStep){STEP_MOVE, 0, (int16_t)(machine->field_max_x * across),
-                       (int16_t)(machine->field_max_y * 0.85)};
-}
-
 typedef struct {
     const Stage *stage;
     const PoolImage *program;
@@ -111,8 +96,7 @@ static void append_event(Encoder *encoder, size_t index)
 {
     const Script *script = encoder->stage->script;
     const Event *event = &script_events(script)[index];
-    const Machine *machine = encoder->program->image->machine;
-    const Cpu *cpu = machine->cpu;
+    const Cpu *cpu = encoder->program->image->machine->cpu;
     GByteArray *bytes = encoder->bytes;
     guint last_call = bytes->len;
     if (event->is_shot) {
@@ -125,7 +109,8 @@ static void append_event(Encoder *encoder, size_t index)
     } else if (event->kind == EVENT_MOVE && encoder->program->build.steers) {
         append_step(bytes, cpu, (StageStep){STEP_MOVE, 0, event->x, event->y});
     } else if (event->kind == EVENT_MOVE) {
-        append_step(bytes, cpu, move_step(encoder->stage, index, machine, encoder->frame++));
+        SeenSprite ship = ship_of_move(script, index, encoder->frame++);
+        append_step(bytes, cpu, (StageStep){STEP_MOVE, 0, ship.x, ship.y});
     } else if (event->kind == EVENT_HIT) {
         uint8_t kind = event->is_graze ? STEP_GRAZE : STEP_HIT;
         append_step(bytes, cpu, (StageStep){kind, 0, event->x, event->y});

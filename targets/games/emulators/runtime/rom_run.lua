@@ -25,9 +25,9 @@ local function on_write(name, action)
     end)
 end
 
-local function queue_as_hex()
+local function queue_as_hex(start)
     local words = {}
-    for address = setting("sprite_queue"), memory:read_u32(setting("sprite_next")) - 1, 4 do
+    for address = start, memory:read_u32(setting("sprite_next")) - 1, 4 do
         words[#words + 1] = string.format("%08x", memory:read_u32(address))
     end
     return table.concat(words)
@@ -35,9 +35,37 @@ end
 
 local purposes = {}
 
+-- Display code may write on the records, so they are read before it has them.
+local function record_moving_queue()
+    local address = setting("bulletbench_live")
+    taps.live = memory:install_write_tap(address, address + 1, "live", function()
+        local start = memory:read_u32(setting("game_queue"))
+        if start ~= 0 then
+            say("frame +%s", queue_as_hex(start))
+        end
+    end)
+end
+
+-- The screen's own pixels() is a refresh older.
+local function send_screen()
+    io.stdout:write(("screen %d %d\n"):format(machine.video:snapshot_size()),
+                    machine.video:snapshot_pixels())
+end
+
 function purposes.record()
+    local period, frame = setting("screen_period"), 0
+    if setting("game_queue") ~= 0 then
+        record_moving_queue()
+    end
     on_write("probe_blank", function(blank)
-        say("frame +%s\nframe %02x", queue_as_hex(), blank & 0xFF)
+        if setting("game_queue") == 0 then
+            say("frame +%s", queue_as_hex(setting("sprite_queue")))
+        end
+        frame = frame + 1
+        if period > 0 and frame % period == 0 then
+            send_screen()
+        end
+        say("frame %02x", blank & 0xFF)
     end)
     if setting("flat_out") == 0 then
         return

@@ -22,9 +22,14 @@ boot:   move.w  #0x2700, %sr
 boot_ram_words:
         .long   0
 
-/* ../hardware.c has this handler's cost. */
+/* ../boot_m68k.h has this handler's cost. */
 blank_handler:
         addq.b  #1, hardware_blanks
+#if DISPLAY_CODE
+        movem.l %d0-%d1/%a0-%a1, -(%sp)
+        jsr     display_show
+        movem.l (%sp)+, %d0-%d1/%a0-%a1
+#endif
         rte
 
 hardware_sleep:

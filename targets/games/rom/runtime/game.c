@@ -6,6 +6,14 @@
 /* `watch` looks for this name. */
 volatile uint16_t bulletbench_live;
 
+#if DISPLAY_CODE
+/* Where this frame's records start, once it has any. An emulator reads them from here when
+ * bulletbench_live is written. */
+SpriteRecord *volatile game_queue;
+#else
+#define game_queue sprite_queue
+#endif
+
 static const StageStep *next_step;
 static SpriteRecord actors[ACTORS_MAX];
 
@@ -36,9 +44,16 @@ static void queue_actors(const StageStep *step)
     harness_player_y = step->y;
 #endif
     hardware_steer(&actors[0]);
+#if DISPLAY_CODE
+    stage_display_calls[DISPLAY_BEGIN]();
+    game_queue = sprite_next;
+#endif
     for (uint8_t i = 0; i < count; i++)
-        sprite_queue[i] = actors[i];
-    sprite_next = sprite_queue + count;
+        game_queue[i] = actors[i];
+    sprite_next = game_queue + count;
+#if DISPLAY_CODE
+    stage_display_calls[DISPLAY_KEEP]();
+#endif
 }
 
 static void load_box(const StageStep *step)
@@ -81,7 +96,7 @@ static uint8_t take_step(void)
     } else if (kind == STEP_MOVE) {
         queue_actors(step);
         probe_call(stage_calls[CALL_MOVE]);
-        bulletbench_live = (uint16_t)((char *)sprite_next - (char *)sprite_queue) / sizeof *actors -
+        bulletbench_live = (uint16_t)((char *)sprite_next - (char *)game_queue) / sizeof *actors -
                            stage_settings.actor_count;
     } else if (kind == STEP_HIT) {
         load_box(step);
@@ -112,6 +127,11 @@ void game_frame(void)
     hardware_show();
     while ((take_step() & STEP_ENDS_FRAME) == 0)
         ;
+#if DISPLAY_CODE
+    if (game_queue != 0)
+        stage_display_calls[DISPLAY_END]();
+    game_queue = 0;
+#endif
     use_up_reserve();
     hardware_end_frame();
 }

@@ -2,8 +2,15 @@
 #ifndef GAME_H
 #define GAME_H
 
+#include "display/display.h"
 #include "sprite.h"
 #include "stage.h"
+
+/* With display code, the game calls display_begin, display_keep and display_end. The hardware layer
+ * calls display_init, and stage_display_calls[DISPLAY_SHOW] unless boot.m68k.S does. */
+#ifndef DISPLAY_CODE
+#define DISPLAY_CODE 0
+#endif
 
 typedef void (*GameCall)(void);
 
@@ -13,6 +20,7 @@ extern const StageStep *const stage_steps;
 /* The pool's functions, by way of the callers that `run` measures. */
 enum { CALL_INIT, CALL_SPAWN, CALL_MOVE, CALL_HIT, CALL_FIRE, CALL_GRAZE, CALL_KINDS };
 extern const GameCall stage_calls[CALL_KINDS];
+extern const GameCall stage_display_calls[DISPLAY_CALLS];
 
 void game_main(void);
 void game_start(void);

@@ -10,3 +10,11 @@ const GameCall stage_calls[CALL_KINDS] = {
     harness_fire, (GameCall)harness_graze,
 #endif
 };
+
+#if DISPLAY_CODE
+void harness_display_begin(void), harness_display_keep(void), harness_display_end(void),
+    harness_display_show(void);
+
+const GameCall stage_display_calls[DISPLAY_CALLS] = {harness_display_begin, harness_display_keep,
+                                                     harness_display_end, harness_display_show};
+#endif

@@ -27,6 +27,9 @@ typedef struct {
 
 #define STEPS_FOR(bytes) (((bytes) + sizeof(StageStep) - 1) / sizeof(StageStep))
 
+/* The display code's functions, in the game's table of them. */
+enum { DISPLAY_BEGIN, DISPLAY_KEEP, DISPLAY_END, DISPLAY_SHOW, DISPLAY_CALLS };
+
 /* The game's own sprites: the ship, then the enemies. */
 enum { ACTORS_MAX = 3 };
 
@@ -39,6 +42,7 @@ typedef struct {
     uint16_t flat_out; /* no interrupts and no waiting, so that calls can be timed */
     uint16_t idles;    /* after a few frames it stops the CPU, so that the rest can be timed */
     uint16_t lengthens_lines; /* for an emulator that makes an X68000's scan lines too short */
+    uint16_t has_no_stars;    /* on the X68000, so that a picture can be checked */
     uint16_t reserve_spins;   /* turns of the loop that stands in for the rest of a game; from 1 */
     uint16_t actor_count;
     Actor actors[ACTORS_MAX];

@@ -3,6 +3,7 @@
 #include "../../rom/runtime/game.h"
 
 #define BLANK_VECTOR (*(volatile GameCall *)0x118)
+#define RASTER_VECTOR (*(volatile GameCall *)0x138)
 #define TEXT_VRAM ((volatile uint16_t *)0xE00000)
 #define CRTC ((volatile uint16_t *)0xE80000)
 #define PALETTES ((volatile uint16_t *)0xE82200) /* the text's, then one for each hue */
@@ -16,11 +17,12 @@
 enum { SPRITE_COUNT = 128, SPRITES_ON = 0x200 };
 enum { CRTC_TEXT_X = 10, CRTC_TEXT_Y = 11, CRTC_MODE = 20, CRTC_ACCESS = 21 };
 enum { MFP_EDGE = 3, MFP_DIRECTION = 5, MFP_ENABLE = 9, MFP_MASK = 0x15, MFP_VECTOR = 0x17 };
+enum { MFP_RASTER_ENABLE = 7, MFP_RASTER_MASK = 0x13, RASTER_INTERRUPT = 0x40 };
 enum { TEXT_ROWS = 1024, TEXT_ROW_WORDS = 64, PLANES = 4, BLANK_INTERRUPT = 0x40 };
 
 void blank_handler(void);
 
-static uint16_t shown = SPRITE_COUNT, scroll;
+static uint16_t scroll;
 
 static void set_screen_mode(void)
 {
@@ -58,30 +60,38 @@ static void draw_stars(void)
         for (int word = 0; word < 16; word++)
             TEXT_VRAM[row * TEXT_ROW_WORDS + word] = 0;
     }
-    for (uint32_t row = 0; row < 2 * TEXT_ROWS; row += 7) {
+    for (uint32_t row = 0; row < 2 * TEXT_ROWS && !stage_settings.has_no_stars; row += 7) {
         uint8_t x = art_random();
         TEXT_VRAM[row * TEXT_ROW_WORDS + x / 16] = 1U << x % 16;
     }
 }
 
-void hardware_start(void)
+#if DISPLAY_CODE
+
+static void start_display(void)
 {
-    set_screen_mode();
-    load_art();
-    draw_stars();
-    if (stage_settings.flat_out)
-        return;
-    BLANK_VECTOR = blank_handler;
-    MFP[MFP_VECTOR] = 0x40;
-    MFP[MFP_EDGE] = 0;
-    MFP[MFP_DIRECTION] = 0;
-    MFP[MFP_ENABLE] = BLANK_INTERRUPT;
-    MFP[MFP_MASK] = BLANK_INTERRUPT;
+    display_init();
+    *SPRITE_CONTROL = SPRITES_ON;
+    RASTER_VECTOR = display_interrupt;
+    MFP[MFP_RASTER_ENABLE] = RASTER_INTERRUPT;
+    MFP[MFP_RASTER_MASK] = RASTER_INTERRUPT;
 }
 
-void hardware_show(void)
+/* The blank's handler calls display_show, as a late frame needs its picture too. */
+static void upload_sprites(void)
+{
+}
+
+#else
+
+static void start_display(void)
+{
+}
+
+static void upload_sprites(void)
 {
     typedef uint32_t __attribute__((may_alias)) Pair;
+    static uint16_t shown = SPRITE_COUNT;
     uint16_t count = sprite_next - sprite_queue;
     count = count < SPRITE_COUNT ? count : SPRITE_COUNT;
     volatile uint32_t *to = SPRITES;
@@ -94,6 +104,29 @@ void hardware_show(void)
         to[1] = 0;
     shown = count;
     *SPRITE_CONTROL = SPRITES_ON;
+}
+
+#endif
+
+void hardware_start(void)
+{
+    set_screen_mode();
+    load_art();
+    draw_stars();
+    start_display();
+    if (stage_settings.flat_out)
+        return;
+    BLANK_VECTOR = blank_handler;
+    MFP[MFP_VECTOR] = 0x40;
+    MFP[MFP_EDGE] = 0;
+    MFP[MFP_DIRECTION] = 0;
+    MFP[MFP_ENABLE] = BLANK_INTERRUPT;
+    MFP[MFP_MASK] = BLANK_INTERRUPT;
+}
+
+void hardware_show(void)
+{
+    upload_sprites();
     CRTC[CRTC_TEXT_Y] = --scroll % TEXT_ROWS;
 }
 
