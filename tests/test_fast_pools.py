@@ -68,7 +68,7 @@ def test_the_hosts_tuned_is_right_with_and_without_avx2(fast_bench, flags):
     fast_bench.write("wide.ini", "[machine]\nlike = host\nfield_max_x = 255\nfield_max_y = 15\n")
     done = fast_bench("verify", "--machine", "wide.ini", "--pool", "tuned", "--capacity", 67,
                       "--cflags", flags, "--format", "8.8")
-    assert "2 right, 0 wrong" in done.stdout
+    assert "3 right, 0 wrong" in done.stdout
 
 
 def test_dense_saves_the_mega_drives_conversion(fast_bench):

@@ -30,7 +30,7 @@ def test_each_form_of_the_code_is_right(fast_bench, pool, like, last_row, capaci
     fast_bench.write("mine.ini", f"[machine]\nlike = {like}\nfield_max_y = {last_row}\n")
     done = fast_bench("verify", "--machine", "mine.ini", "--pool", pool, "--capacity", capacity,
                       "--cflags", f"-DPOOL_MASKED_MAX={masked}")
-    assert "2 right, 0 wrong" in done.stdout
+    assert "3 right, 0 wrong" in done.stdout
 
 
 def test_a_masking_limit_that_cannot_be_kept_is_refused(fast_bench):

@@ -5,8 +5,8 @@
 
 enum { SPRITES_SHOWN = 3 };
 
-static const char *const call_names[CALL_KINDS] = {"pool_init", "pool_spawn", "pool_move",
-                                                   "pool_hit",  "pool_fire",  "pool_graze"};
+static const char *const call_names[CALL_KINDS] = {
+    "pool_init", "pool_spawn", "pool_move", "pool_hit", "pool_fire", "pool_graze", "pool_touch"};
 
 static int compare_sprites(const void *first, const void *second)
 {
@@ -127,6 +127,16 @@ static void describe_thinks(GString *text, const Outcome *got, const Outcome *ex
                               "the one before this move's step, and the rest as it was left");
 }
 
+static void describe_touches(GString *text, const Outcome *got, const Outcome *expected)
+{
+    if (got->thinks != expected->thinks)
+        g_string_append_printf(text, "called the game %d time%s, not %d", got->thinks,
+                               got->thinks == 1 ? "" : "s", expected->thinks);
+    else
+        g_string_append(text, "handed over a wrong shot: each bullet inside comes once, as it is "
+                              "now, but with step and state 0 if its wait is 0");
+}
+
 static bool fail_mismatch(const Trial *trial, const Model *model, Outcome expected, GError **error)
 {
     const Event *event = &script_events(trial->script)[trial->done];
@@ -135,7 +145,7 @@ static bool fail_mismatch(const Trial *trial, const Model *model, Outcome expect
     if (got->breach != BREACH_NONE)
         describe_breach(text, got);
     else if (thinks_differ(trial, got, &expected))
-        describe_thinks(text, got, &expected);
+        (event->is_touch ? describe_touches : describe_thinks)(text, got, &expected);
     else if (event->kind == EVENT_MOVE)
         describe_sprites(text, trial, model);
     else

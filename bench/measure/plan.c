@@ -47,46 +47,61 @@ static bool is_worth_trying(const Options *options, const Pool *pool, const Pool
     return !may_lack_it && (!is_assembly(file->path) || !is_a_guess);
 }
 
-static bool has_scenario(const Options *options, bool needs_steering)
+static bool has_scenario(const Options *options, Features features)
 {
     for (guint i = 0; i < options->scenarios->len; i++) {
-        if (((const Scenario *)options->scenarios->pdata[i])->needs_steering == needs_steering)
+        if (scenario_features(options->scenarios->pdata[i]) == features)
             return true;
     }
     return false;
 }
 
-static void add_subject(Plan *plan, Subject subject, bool for_straight, bool for_steered)
+static bool turns_on(const char *cflags, const char *setting)
 {
-    subject.for_straight = for_straight;
-    subject.for_steered = for_steered;
-    if (for_straight || for_steered)
-        g_ptr_array_add(plan->subjects, g_memdup2(&subject, sizeof subject));
+    g_autofree char *pattern = g_strdup_printf("-D%s(=1|\\s|$)", setting);
+    return g_regex_match_simple(pattern, cflags, G_REGEX_RAW, 0);
+}
+
+/* Each level that is wanted is played by the plainest build that has it. */
+static void add_subjects(Plan *plan, const PoolFile *file, Subject subject, const bool *is_wanted)
+{
+    Features most = features_of(file->steers, file->steers && file->touches);
+    Features asked = features_of(file->steers_always || turns_on(subject.cflags, "POOL_STEERING"),
+                                 turns_on(subject.cflags, "POOL_TOUCH"));
+    Features least = MIN(asked, most);
+    for (Features built = least; built <= most; built++) {
+        bool plays_any = false;
+        for (Features level = FEATURES_STRAIGHT; level <= FEATURES_TOUCH; level++) {
+            subject.plays[level] = is_wanted[level] && MAX(level, least) == built;
+            plays_any |= subject.plays[level];
+        }
+        subject.build.steers = built != FEATURES_STRAIGHT;
+        subject.build.touches = built == FEATURES_TOUCH;
+        if (plays_any)
+            g_ptr_array_add(plan->subjects, g_memdup2(&subject, sizeof subject));
+    }
 }
 
 static void add_builds(Plan *plan, const Options *options, const PoolFile *file, Subject subject)
 {
     bool plays_streams = subject.build.for_checking && !(options->given & OPTION_SCENARIO);
-    bool straight = plays_streams || has_scenario(options, false);
-    bool steered = file->steers && (plays_streams || has_scenario(options, true));
-    if (!file->steers && has_scenario(options, true)) {
-        Skip skip = {subject.machine, subject.pool, subject.format,
-                     "bullets that steer need a pool with pool_fire and pool_graze"};
+    bool is_wanted[FEATURES_COUNT];
+    for (Features level = FEATURES_STRAIGHT; level <= FEATURES_TOUCH; level++)
+        is_wanted[level] = plays_streams || has_scenario(options, level);
+    Skip skip = {subject.machine, subject.pool, subject.format, NULL};
+    if (!file->steers && has_scenario(options, FEATURES_STEERING))
+        skip.reason = "bullets that steer need a pool with pool_fire and pool_graze";
+    else if (!(file->steers && file->touches) && has_scenario(options, FEATURES_TOUCH))
+        skip.reason = "a touch needs a pool that steers and has pool_touch";
+    if (skip.reason != NULL)
         g_array_append_val(plan->skips, skip);
-    }
     for (guint i = 0; i < options->cflags->len; i++) {
         subject.cflags = subject.build.settings.cflags = options->cflags->pdata[i];
         if (file->game != NULL && !(options->given & OPTION_CFLAGS)) {
             subject.cflags = "its own flags";
             subject.build.settings.cflags = "";
         }
-        bool is_asked_to =
-            g_regex_match_simple("-DPOOL_STEERING(=1|\\s|$)", subject.cflags, G_REGEX_RAW, 0);
-        bool always_steers = file->steers && (file->steers_always || is_asked_to);
-        subject.build.steers = false;
-        add_subject(plan, subject, straight && !always_steers, false);
-        subject.build.steers = true;
-        add_subject(plan, subject, straight && always_steers, steered);
+        add_subjects(plan, file, subject, is_wanted);
     }
 }
 
@@ -269,9 +284,15 @@ char *plan_describe_games(const Plan *plan)
     return g_string_free(text, FALSE);
 }
 
+const char *features_name(Features features)
+{
+    static const char *const names[FEATURES_COUNT] = {"", "steering", "touch"};
+    return names[features];
+}
+
 char *subject_label(const Subject *subject)
 {
-    return g_strdup_printf("%s on %s (%s, %s%s)", subject->pool->name, subject->machine->name,
-                           subject->format, subject->cflags,
-                           subject->build.steers ? ", steering" : "");
+    return g_strdup_printf("%s on %s (%s, %s%s%s)", subject->pool->name, subject->machine->name,
+                           subject->format, subject->cflags, subject->build.steers ? ", " : "",
+                           features_name(subject_features(subject)));
 }

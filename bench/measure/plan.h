@@ -7,14 +7,14 @@
 #include "bench/scenario/scenario.h"
 #include "targets/program/pool/pool_image.h"
 
-/* A pool that steers is built twice, so that straight bullets run in the build that a game with
- * only straight bullets would have. */
+/* A pool is built once for each level of Features that is asked of it, so that a scenario runs in
+ * the build that a game with only those needs would have. */
 typedef struct {
     const Machine *machine;
     const Pool *pool;
     const char *format, *cflags;
     Rules rules;
-    bool for_straight, for_steered; /* the scenarios that it plays */
+    bool plays[FEATURES_COUNT]; /* the scenarios that need just those */
     PoolBuild build;
     PoolImage *image;
     GError *build_error;
@@ -51,8 +51,16 @@ char *plan_describe_games(const Plan *plan);
 
 static inline bool subject_suits(const Subject *subject, const Scenario *scenario)
 {
-    return scenario->needs_steering ? subject->for_steered : subject->for_straight;
+    return subject->plays[scenario_features(scenario)];
 }
+
+static inline Features subject_features(const Subject *subject)
+{
+    return features_of(subject->build.steers, subject->build.touches);
+}
+
+/* Empty for FEATURES_STRAIGHT. */
+const char *features_name(Features features);
 
 /* The same pool built with another capacity. It is an ERROR_TOO_LARGE if that does not fit. */
 Subject *subject_resized(const Subject *subject, int capacity, GError **error);

@@ -67,18 +67,6 @@ static int32_t least_position(const Rules *rules)
     return rules->toward_zero && rules->fixed_shift != 8 ? 1 - (1 << rules->fixed_shift) : 0;
 }
 
-/* For a bullet that is in the field. */
-static inline SeenSprite sprite_of(const ShotValues *shot, int shift)
-{
-    return (SeenSprite){MAX(shot->x, 0) >> shift, MAX(shot->y, 0) >> shift, shot->pattern,
-                        shot->attr};
-}
-
-SeenSprite model_sprite(const Model *model, const ModelBullet *bullet)
-{
-    return sprite_of(&bullet->shot, model->rules.fixed_shift);
-}
-
 static void add(Model *model, ShotValues shot)
 {
     model->bullets[model->live++] = (ModelBullet){shot, model->spawned++};
@@ -148,20 +136,33 @@ static Outcome move(Model *model, const Event *event)
     return outcome;
 }
 
+/* Hands a bullet to the benchmark's game, and returns whether that frees it. */
+static bool touch(const Model *model, ShotValues shot, const Event *box, Outcome *outcome)
+{
+    if (shot.wait == 0)
+        shot.step = shot.state = 0;
+    outcome->thinks++;
+    outcome->think_digest += model->skips_digests ? 0 : steering_digest(&model->rules, &shot);
+    return box->angle >> (shot.x >> model->rules.fixed_shift & 7) & 1;
+}
+
 static Outcome hit(Model *model, const Event *box)
 {
+    Outcome outcome = {0};
     ModelBullet *bullets = model->bullets;
     int shift = model->rules.fixed_shift, live = model->live, kept = 0, count = 0;
     for (int i = 0; i < live; i++) {
         SeenSprite at = sprite_of(&bullets[i].shot, shift);
         bool inside =
             (at.x >= box->x) & (at.x <= box->right) & (at.y >= box->y) & (at.y <= box->bottom);
-        count += inside;
-        if ((!inside || box->is_graze) && kept++ != i)
+        bool counts = inside && (!box->is_touch || touch(model, bullets[i].shot, box, &outcome));
+        count += counts;
+        if ((!counts || box->is_graze) && kept++ != i)
             bullets[kept - 1] = bullets[i];
     }
     model->live = kept;
-    return (Outcome){.count = count};
+    outcome.count = count;
+    return outcome;
 }
 
 Outcome model_apply(Model *model, const Event *event)

@@ -49,8 +49,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 /* Returns the counts and digests that a right pool gives. */
 Outcome model_apply(Model *model, const Event *event);
 
-/* For a bullet that has moved. */
-SeenSprite model_sprite(const Model *model, const ModelBullet *bullet);
+/* For a bullet that has moved, and so is in the field. */
+static inline SeenSprite sprite_of(const ShotValues *shot, int shift)
+{
+    return (SeenSprite){MAX(shot->x, 0) >> shift, MAX(shot->y, 0) >> shift, shot->pattern,
+                        shot->attr};
+}
+
+static inline SeenSprite model_sprite(const Model *model, const ModelBullet *bullet)
+{
+    return sprite_of(&bullet->shot, model->rules.fixed_shift);
+}
 
 static inline double radians_of(double angle)
 {

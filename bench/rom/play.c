@@ -76,6 +76,8 @@ static bool set_reserve(Play *play, double reserve, GError **error)
 
 Play *play_new(const PlayOrder *order, GError **error)
 {
+    if (order->scenario->needs_touch)
+        return fail_null(error, "%s:1: a ROM cannot play a touch", order->scenario->path);
     g_autoptr(Play) play = g_new0(Play, 1);
     play->rom = order->rom;
     Script *script = play->script =

@@ -6,8 +6,9 @@
 
 enum { PLAYER_LIMIT = 8192 };
 
-static const char *const keys[] = {
-    "init", "spawn", "fire", "move", "hit", "graze", "spawn_without_memory", "repeat", "set", NULL};
+static const char *const keys[] = {"init",   "spawn", "fire",  "move",
+                                   "hit",    "graze", "touch", "spawn_without_memory",
+                                   "repeat", "set",   NULL};
 
 static bool hit_may_follow(const Event *previous)
 {
@@ -100,10 +101,27 @@ static bool parse_fire(const IniEntry *entry, const char *path, Scenario *scenar
     return count == 7 || parse_own_fields(words + 7, event, error);
 }
 
+static bool parse_box(const IniEntry *entry, Scenario *scenario, Event *event, GError **error)
+{
+    int values[5] = {0};
+    bool is_graze = strcmp(entry->key, "graze") == 0, is_touch = strcmp(entry->key, "touch") == 0;
+    if (!parse_integers(entry->key, entry->value, INT16_MIN, INT16_MAX, values, 4 + is_touch,
+                        error))
+        return false;
+    if (values[4] < FREES_NONE || values[4] > FREES_ALL)
+        return fail(error, "a touch's fifth number says which bullets it frees, from 0 to 255");
+    *event = (Event){
+        EVENT_HIT,          .angle = values[4],  .x = values[0],       .y = values[1],
+        .right = values[2], .bottom = values[3], .is_graze = is_graze, .is_touch = is_touch};
+    scenario->needs_steering |= is_graze || is_touch;
+    scenario->needs_touch |= is_touch;
+    return true;
+}
+
 static bool parse_event(const IniEntry *entry, const char *path, Scenario *scenario,
                         const Event *previous, Event *event, GError **error)
 {
-    int values[4] = {0};
+    int values[2] = {0};
     if (strcmp(entry->key, "init") == 0) {
         *event = (Event){.kind = EVENT_INIT};
         return true;
@@ -119,17 +137,9 @@ static bool parse_event(const IniEntry *entry, const char *path, Scenario *scena
         return parse_move(entry, event, error);
     if (strcmp(entry->key, "fire") == 0)
         return parse_fire(entry, path, scenario, event, error);
-    bool is_graze = strcmp(entry->key, "graze") == 0;
-    if (is_graze || strcmp(entry->key, "hit") == 0) {
-        if (!hit_may_follow(previous))
-            return fail(error, "a %s must follow a move", entry->key);
-        bool valid =
-            parse_integers(entry->key, entry->value, INT16_MIN, INT16_MAX, values, 4, error);
-        *event = (Event){EVENT_HIT,          .x = values[0],      .y = values[1],
-                         .right = values[2], .bottom = values[3], .is_graze = is_graze};
-        scenario->needs_steering |= is_graze;
-        return valid;
-    }
+    if (g_strv_contains((const char *const[]){"hit", "graze", "touch", NULL}, entry->key))
+        return hit_may_follow(previous) ? parse_box(entry, scenario, event, error)
+                                        : fail(error, "a %s must follow a move", entry->key);
     g_auto(GStrv) words = split_list(entry->value);
     if (g_strv_length(words) != 4)
         return fail(error, "a spawn takes 4 numbers: x, y, type and angle");
@@ -200,6 +210,9 @@ static char *event_text(const Event *event)
     case CALL_GRAZE:
         return g_strdup_printf("%s = %d, %d, %d, %d", event->is_graze ? "graze" : "hit", event->x,
                                event->y, event->right, event->bottom);
+    case CALL_TOUCH:
+        return g_strdup_printf("touch = %d, %d, %d, %d, %d", event->x, event->y, event->right,
+                               event->bottom, event->angle);
     default:
         return g_strdup("init = again");
     }

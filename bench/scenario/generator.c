@@ -91,11 +91,13 @@ static Event box_now(const Generator *generator, const HitBox *box)
     int height = (int)amount_of(box->height, rules->field_max_y + 1);
     int left = (int)lround(x - (width - 1) / 2.0), top = (int)lround(y - (height - 1) / 2.0);
     return (Event){EVENT_HIT,
+                   .angle = box->is_touch ? FREES_ALL : 0,
                    .x = left,
                    .y = top,
                    .right = left + width - 1,
                    .bottom = top + height - 1,
-                   .is_graze = box->is_graze};
+                   .is_graze = box->is_graze,
+                   .is_touch = box->is_touch};
 }
 
 static const HitBox *player_of(const Scenario *scenario)

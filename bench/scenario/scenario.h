@@ -41,7 +41,7 @@ typedef struct {
     Amount x, y, width, height; /* x and y are its centre */
     Amount sway;
     int sway_period;
-    bool is_player, is_graze;
+    bool is_player, is_graze, is_touch;
 } HitBox;
 
 typedef struct {
@@ -64,9 +64,15 @@ typedef struct {
     GArray *log;         /* of LoggedSpawn */
     int first_frame;     /* the log's own number for its first frame */
     GArray *events;      /* of Event: an [events] section, which stands in for all the above */
-    bool needs_steering; /* it calls pool_fire or pool_graze */
+    bool needs_steering; /* it calls pool_fire, pool_graze or pool_touch */
+    bool needs_touch;
     Outlier outliers[SHORT_FORMATS]; /* the first position that each cannot hold */
 } Scenario;
+
+static inline Features scenario_features(const Scenario *scenario)
+{
+    return features_of(scenario->needs_steering, scenario->needs_touch);
+}
 
 extern const double default_speeds[KIND_COUNT + 1];
 

@@ -124,10 +124,12 @@ static bool read_box(const IniSection *section, Scenario *scenario, GError **err
                   .height.value = 8,
                   .sway_period = 120,
                   .is_player = strcmp(section->type, "player") == 0,
-                  .is_graze = strcmp(section->type, "graze") == 0};
+                  .is_graze = strcmp(section->type, "graze") == 0,
+                  .is_touch = strcmp(section->type, "touch") == 0};
     if (!ini_section_bind(section, box_fields, &box, error))
         return false;
-    scenario->needs_steering |= box.is_graze;
+    scenario->needs_steering |= box.is_graze || box.is_touch;
+    scenario->needs_touch |= box.is_touch;
     g_array_append_val(scenario->boxes, box);
     return true;
 }
@@ -143,7 +145,7 @@ static bool read_section(const IniFile *file, guint index, Scenario *scenario, G
         return read_emitter(file, section, scenario, error);
     if (strcmp(type, "steering") == 0)
         return true; /* read_steering has it, once the speeds are known */
-    if (strcmp(type, "hit") == 0 || strcmp(type, "graze") == 0)
+    if (strcmp(type, "hit") == 0 || strcmp(type, "graze") == 0 || strcmp(type, "touch") == 0)
         return read_box(section, scenario, error);
     if (has_section(file, type, index))
         return fail(error, "%s:%d: there is already a [%s] section", section->path, section->line,
@@ -176,8 +178,8 @@ static bool read_steering(const IniFile *file, Scenario *scenario, GError **erro
 
 static bool read_ini(const char *path, Scenario *scenario, GError **error)
 {
-    static const char *const types[] = {"scenario", "speeds",   "emitter", "player", "hit",
-                                        "graze",    "steering", "events",  NULL};
+    static const char *const types[] = {"scenario", "speeds", "emitter",  "player", "hit",
+                                        "graze",    "touch",  "steering", "events", NULL};
     g_autoptr(IniFile) file = ini_file_read(path, types, error);
     if (file == NULL)
         return false;

@@ -62,6 +62,10 @@ static void print_call(const Stream *stream, const Event *event, guint times)
         printf("    pool_spawn(%d, %d, %d, %d);  // %g px a frame%s", event->x, event->y,
                event->type, event->angle, stream->speeds[event->type],
                event->heap_is_full ? ", and malloc fails" : "");
+    else if (event->is_touch)
+        printf(
+            "    pool_touch(&(PoolBox){%d, %d, %d, %d}, touch);  // frees if 0x%02X >> x %% 8 & 1",
+            event->x, event->y, event->right, event->bottom, event->angle);
     else if (event->kind == EVENT_HIT)
         printf("    pool_%s(&(PoolBox){%d, %d, %d, %d});", event->is_graze ? "graze" : "hit",
                event->x, event->y, event->right, event->bottom);
@@ -111,19 +115,20 @@ static void print_word(const char *option, const char *word)
     printf(" %s %s", option, quoted_for_pasting(word));
 }
 
-static bool calls_steering(const Script *script)
+/* Calls that need less would otherwise be played to a plainer build. */
+static const char *flag_for_build(const Subject *subject, const Script *script)
 {
-    bool does = false;
+    Features needed = FEATURES_STRAIGHT;
     for (guint i = 0; i < script->events->len; i++)
-        does |= script_events(script)[i].is_shot || script_events(script)[i].is_graze;
-    return does;
+        needed = MAX(needed, event_features(&script_events(script)[i]));
+    return subject->plays[needed]   ? ""
+           : subject->build.touches ? " -DPOOL_TOUCH=1"
+                                    : " -DPOOL_STEERING=1";
 }
 
 static void print_replay_command(const Verdict *verdict, const char *path)
 {
     const Subject *subject = verdict->subject;
-    bool forces_steering =
-        subject->build.steers && !subject->for_straight && !calls_steering(verdict->stream.script);
     printf("  To replay it: bulletbench verify");
     print_word("--pool", subject->pool->is_built_in ? subject->pool->name : subject->build.source);
     if (subject->image->same_as != NULL)
@@ -132,9 +137,8 @@ static void print_replay_command(const Verdict *verdict, const char *path)
     print_word("--format", subject->format);
     if (subject->rules.capacity != DEFAULT_CAPACITY)
         printf(" --capacity %d", subject->rules.capacity);
-    /* Calls that do not steer would otherwise be played to the build without steering. */
     g_autofree char *cflags =
-        g_strconcat(subject->cflags, forces_steering ? " -DPOOL_STEERING=1" : "", NULL);
+        g_strconcat(subject->cflags, flag_for_build(subject, verdict->stream.script), NULL);
     if (strcmp(cflags, DEFAULT_CFLAGS) != 0 && *subject->build.settings.cflags != '\0')
         print_word("--cflags", cflags);
     print_word("--scenario", path);

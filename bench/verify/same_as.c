@@ -76,7 +76,8 @@ static const Subject *reference_for(const Plan *plan, const Subject *subject, co
     for (guint i = 0; i < plan->subjects->len; i++) {
         const Subject *other = plan->subjects->pdata[i];
         if (other->pool == reference && other->machine == subject->machine &&
-            other->format == subject->format && other->build.steers == subject->build.steers &&
+            other->format == subject->format &&
+            subject_features(other) == subject_features(subject) &&
             strcmp(other->cflags, subject->cflags) == 0)
             return other;
     }

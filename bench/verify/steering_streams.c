@@ -1,55 +1,9 @@
 /* The streams for pools that steer. */
 #include "bench/verify/writer.h"
 
-/* A stream sets its kinds' steering before its first event. */
-static void steer(Writer *writer, Steering steering)
-{
-    Stream *stream = writer->stream;
-    stream->steering[steering.kind] = steering;
-    steering_make_tables(&stream->script->rules, stream->speeds, stream->steering,
-                         &stream->script->tables);
-}
-
 static void fire(Writer *writer, int x, int y, int type, int angle, int wait)
 {
     emit(writer, shot_at(writer, x, y, type, angle, wait));
-}
-
-/* In 65536ths of a pixel, and a whole number of the format's steps. */
-static int32_t random_fixed(Writer *writer, int least_pixel, int most_pixel)
-{
-    int shift = writer->model->rules.fixed_shift, one = 1 << shift;
-    return between(writer, least_pixel * one, most_pixel * one) * (65536 >> shift);
-}
-
-static int32_t random_velocity(Writer *writer)
-{
-    int32_t step = 65536 >> writer->model->rules.fixed_shift, top = SPEED_LIMIT * 65536;
-    const int32_t corners[] = {0, step, -step, top, -top, top - step, step - top};
-    int choice = between(writer, 0, 2 * G_N_ELEMENTS(corners));
-    int reach = choice % 2 == 0 ? 2 : SPEED_LIMIT;
-    return choice < (int)G_N_ELEMENTS(corners) ? corners[choice]
-                                               : random_fixed(writer, -reach, reach);
-}
-
-static int random_coordinate(Writer *writer, int max)
-{
-    int choice = between(writer, 0, 5);
-    return choice > 1 ? between(writer, 0, max) : choice * max + between(writer, -2, 2);
-}
-
-static Event shot_anywhere(Writer *writer, int type, int wait)
-{
-    int x = random_coordinate(writer, writer->max_x), y = random_coordinate(writer, writer->max_y);
-    Event shot = shot_at(writer, x, y, type, between(writer, 0, ANGLE_COUNT - 1), wait);
-    shot.x_fraction = (uint16_t)random_fixed(writer, 0, 1);
-    shot.y_fraction = (uint16_t)random_fixed(writer, 0, 1);
-    /* Only from its kind's own speed is a bullet that accelerates sure to keep the limit. */
-    if (writer->stream->steering[type].accelerate == 0) {
-        shot.vx = random_velocity(writer);
-        shot.vy = random_velocity(writer);
-    }
-    return shot;
 }
 
 static void fire_anywhere(Writer *writer, int type, int wait)

@@ -5,34 +5,49 @@
 static const double purposeful_speeds[KIND_COUNT + 1] = {0,   0,   1.0 / 256, 0.25,       1,
                                                          1.5, 3.3, 5.66,      SPEED_LIMIT};
 
-static size_t count_of(const Recipe *recipes)
+/* The straight and the steering list each end with a long run, and a build gets only the last of
+ * those. One with pool_touch differs little from the one without, so before its own streams it gets
+ * only the repeated ones. */
+static GPtrArray *recipes_for(Features features)
 {
-    size_t count = 0;
-    while (recipes[count].name != NULL)
-        count++;
-    return count;
+    const Recipe *const lists[] = {straight_recipes, steering_recipes, touch_recipes};
+    GPtrArray *recipes = g_ptr_array_new();
+    for (Features list = FEATURES_STRAIGHT; list <= MIN(features, FEATURES_TOUCH); list++) {
+        for (const Recipe *recipe = lists[list]; recipe->name != NULL; recipe++) {
+            bool is_long_run = recipe[1].name == NULL;
+            if (list == features ||
+                (features == FEATURES_TOUCH ? recipe->is_repeated : !is_long_run))
+                g_ptr_array_add(recipes, (gpointer)recipe);
+        }
+    }
+    return recipes;
 }
 
-/* The last stream of each list is a long run. A pool that steers gets only the steering one. */
-size_t stream_count(bool steers)
+size_t stream_count(Features features)
 {
-    return count_of(straight_recipes) + (steers ? count_of(steering_recipes) - 1 : 0);
+    g_autoptr(GPtrArray) recipes = recipes_for(features);
+    return recipes->len;
 }
 
-static const Recipe *recipe_at(size_t index, bool steers)
+static const Recipe *recipe_at(size_t index, Features features)
 {
-    size_t shared = count_of(straight_recipes) - 1;
-    return steers && index >= shared ? &steering_recipes[index - shared] : &straight_recipes[index];
+    g_autoptr(GPtrArray) recipes = recipes_for(features);
+    return recipes->pdata[index];
 }
 
-bool stream_is_repeated(size_t index, bool steers)
+bool stream_is_repeated(size_t index, Features features)
 {
-    return recipe_at(index, steers)->is_repeated;
+    return recipe_at(index, features)->is_repeated;
+}
+
+bool stream_is_long_run(size_t index, Features features)
+{
+    return features != FEATURES_TOUCH && index + 1 == stream_count(features);
 }
 
 Stream stream_new(size_t index, const Rules *rules, const StreamOptions *options)
 {
-    const Recipe *recipe = recipe_at(index, options->steers);
+    const Recipe *recipe = recipe_at(index, options->features);
     g_autoptr(GRand) random =
         g_rand_new_with_seed_array((const guint32[]){options->seed, index}, 2);
     Stream stream = {.name = recipe->name};
@@ -47,7 +62,7 @@ Stream stream_new(size_t index, const Rules *rules, const StreamOptions *options
     model->skips_digests = true;
     recipe->write(&(Writer){&stream, model, random, rules->field_max_x, rules->field_max_y,
                             rules->capacity, .long_run_frames = options->long_run_frames,
-                            .steers = options->steers});
+                            .features = options->features});
     return stream;
 }
 

@@ -15,16 +15,17 @@ typedef struct {
 enum { LONG_RUN_FRAMES = 70000 };
 
 typedef struct {
-    bool steers; /* the pool does */
+    Features features; /* of the pool's build */
     uint32_t seed;
     int long_run_frames;
 } StreamOptions;
 
-/* The simplest come first, and a long run last. */
-size_t stream_count(bool steers);
+/* The simplest come first. */
+size_t stream_count(Features features);
+bool stream_is_long_run(size_t index, Features features);
 
 /* Whether it is worth playing to a second build of the pool, too. */
-bool stream_is_repeated(size_t index, bool steers);
+bool stream_is_repeated(size_t index, Features features);
 
 Stream stream_new(size_t index, const Rules *rules, const StreamOptions *options);
 void stream_clear(Stream *stream);

@@ -37,7 +37,7 @@ static const Scenario *scenario_at(const Options *options, size_t stream)
 static int affordable_frames(const Check *check)
 {
     const Subject *subject = check->subject;
-    StreamOptions options = {subject->build.steers, .long_run_frames = SAMPLE_FRAMES};
+    StreamOptions options = {subject_features(subject), .long_run_frames = SAMPLE_FRAMES};
     g_auto(Stream) sample = stream_new(check->stream, &subject->rules, &options);
     g_autoptr(Trial) trial = trial_new(subject->image, sample.script);
     double cycles = 1;
@@ -66,18 +66,18 @@ static Stream stream_of_scenario(const Check *check, const Options *options, GEr
 static bool is_long_run(const Check *check, const Options *options)
 {
     return !(options->given & OPTION_SCENARIO) &&
-           check->stream + 1 == stream_count(check->subject->build.steers);
+           stream_is_long_run(check->stream, subject_features(check->subject));
 }
 
 static Stream stream_for(const Check *check, const Options *options, GError **error)
 {
     if (options->given & OPTION_SCENARIO)
         return stream_of_scenario(check, options, error);
-    bool steers = check->subject->build.steers;
+    Features features = subject_features(check->subject);
     bool is_long = is_long_run(check, options);
     return stream_new(
         check->stream, &check->subject->rules,
-        &(StreamOptions){steers, options->seed, is_long ? affordable_frames(check) : 0});
+        &(StreamOptions){features, options->seed, is_long ? affordable_frames(check) : 0});
 }
 
 static bool is_still_needed(Checking *checking, size_t verdict, size_t number)
@@ -127,7 +127,7 @@ static void build_second(size_t index, void *context)
         const Subject *other = verdicts[i].subject;
         is_needed &= other->pool != subject->pool || other->machine != subject->machine ||
                      other->cflags != subject->cflags ||
-                     other->build.steers != subject->build.steers;
+                     subject_features(other) != subject_features(subject);
     }
     if (is_needed)
         verdicts[index].second = second_build_new(subject);
@@ -136,11 +136,11 @@ static void build_second(size_t index, void *context)
 
 static bool is_played(const Check *check, const Options *options)
 {
-    const PoolBuild *build = &check->subject->build;
+    Features features = subject_features(check->subject);
     if (options->given & OPTION_SCENARIO)
         return subject_suits(check->subject, scenario_at(options, check->stream));
-    return check->stream < stream_count(build->steers) &&
-           (!build->among_junk || stream_is_repeated(check->stream, build->steers));
+    return check->stream < stream_count(features) &&
+           (!check->subject->build.among_junk || stream_is_repeated(check->stream, features));
 }
 
 static GArray *list_checks(const GArray *verdicts, const Options *options, Stage stage)
@@ -148,7 +148,7 @@ static GArray *list_checks(const GArray *verdicts, const Options *options, Stage
     GArray *checks = g_array_new(FALSE, FALSE, sizeof(Check));
     size_t streams = options->given & OPTION_SCENARIO
                          ? options->scenarios->len * counts_given(options)
-                         : stream_count(true);
+                         : MAX(stream_count(FEATURES_STEERING), stream_count(FEATURES_TOUCH));
     for (size_t stream = 0; stream < streams; stream++) {
         for (guint i = 0; i < verdicts->len; i++) {
             const Verdict *verdict = &g_array_index(verdicts, Verdict, i);

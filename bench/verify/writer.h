@@ -17,8 +17,9 @@ typedef struct {
     int others;             /* the game's sprites in the frames to come */
     int player_x, player_y; /* in those frames */
     int long_run_frames;
-    /* For a pool that steers, some spawns become shots, and a graze comes before each hit. */
-    bool steers;
+    /* For a pool that steers, some spawns become shots, and a graze comes before each hit. So does
+     * a touch, if it has that. */
+    Features features;
 } Writer;
 
 int between(Writer *writer, int min, int max);
@@ -31,9 +32,16 @@ void spawn(Writer *writer, int x, int y, int type, int angle);
 void move(Writer *writer, int frames);
 void hit(Writer *writer, int left, int top, int right, int bottom);
 void wipe(Writer *writer);
+void touch(Writer *writer, int left, int top, int right, int bottom, int frees);
+int random_frees(Writer *writer);
+
+/* A stream sets its kinds' steering before its first event. */
+void steer(Writer *writer, Steering steering);
 
 /* With its kind's velocity, from the very start of the pixel. */
 Event shot_at(const Writer *writer, int x, int y, int type, int angle, int wait);
+/* With any fractions and velocity, and often at an edge. */
+Event shot_anywhere(Writer *writer, int type, int wait);
 
 void spawn_anywhere(Writer *writer, int type);
 /* Fills the pool, tries two spawns more, and plays two frames. */
@@ -52,6 +60,6 @@ typedef struct {
     bool is_repeated; /* in the pool's second build */
 } Recipe;
 
-extern const Recipe straight_recipes[], steering_recipes[];
+extern const Recipe straight_recipes[], steering_recipes[], touch_recipes[];
 
 #endif

@@ -3,6 +3,7 @@
 ; pool-formats: 8.8
 ; pool-fields: wide
 ; pool-steering: yes
+; pool-touch: yes
 ;
 ; Every slot has a flag, and each function walks all the slots with HL. The fields lie in the order
 ; in which a move reads them. One more slot ends the table, so that no loop needs a counter.
@@ -265,6 +266,10 @@ search: ld      (flag_if_inside), a
         ld      (taken_to), de
         .if     POOL_STEERING
         ld      a, (flag_if_inside)
+        .if     POOL_TOUCH
+        cp      a, #ASK
+        call    z, ask_game
+        .endif
         ld      (hl), a
         .else
         ld      (hl), #FREE

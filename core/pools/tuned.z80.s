@@ -3,6 +3,7 @@
 ; pool-formats: 8.8
 ; pool-fields: wide
 ; pool-steering: yes
+; pool-touch: yes
 ;
 ; A Z80 has one fast pointer, SP, and a pool has two things to walk: its bullets and the sprite
 ; queue. So the bullets become code, which the program counter walks, and SP pushes the sprites.
@@ -345,4 +346,7 @@ false_alarm:
         .if     POOL_STEERING
         .include "tuned/shots.z80.s"
         .include "tuned/steering.z80.s"
+        .endif
+        .if     POOL_TOUCH
+        .include "tuned/touch.z80.s"
         .endif

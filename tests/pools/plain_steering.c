@@ -120,3 +120,23 @@ uint16_t pool_graze(const PoolBox *box)
         grazes += is_inside(&shots[i], box);
     return grazes;
 }
+
+#if POOL_TOUCH
+uint16_t pool_touch(const PoolBox *box, uint8_t (*touch)(const Shot *shot))
+{
+    uint16_t freed = 0;
+    for (uint16_t left = count; left > 0; left--) {
+        Shot *touched = &shots[left - 1];
+        if (!is_inside(touched, box))
+            continue;
+        if (touched->wait == 0)
+            touched->state = touched->step = 0;
+        if (touch(touched))
+            continue;
+        freed++;
+        if (left != count--)
+            *touched = shots[count];
+    }
+    return freed;
+}
+#endif

@@ -34,7 +34,7 @@ static guint print_verdicts(const GArray *verdicts, const Options *options)
         table_add(table, "%s", verdict->subject->pool->name);
         table_add(table, "%s", verdict->subject->machine->name);
         table_add(table, "%s", verdict->subject->format);
-        table_add(table, "%s", verdict->subject->build.steers ? "steering" : "");
+        table_add(table, "%s", features_name(subject_features(verdict->subject)));
         table_add(table, "%s", options->given & OPTION_CFLAGS ? verdict->subject->cflags : "");
         if (verdict->failure == NULL) {
             table_add_number(table, (double)verdict->calls);

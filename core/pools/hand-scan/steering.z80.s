@@ -23,6 +23,17 @@ _pool_graze::
         ld      (shot + position), bc
         .endm
 
+; Copies the slot at HL into the shot.
+        .macro  read_slot
+        inc     hl
+        read_axis SHOT_VY, SHOT_Y
+        read_axis SHOT_VX, SHOT_X
+        ld      de, #shot + SHOT_PATTERN
+        .rept   6
+        ldi
+        .endm
+        .endm
+
         .macro  write_axis velocity, position
         ld      de, (shot + velocity)
         ld      bc, (shot + position)
@@ -116,13 +127,7 @@ think_all:
 
 ; HL at the slot.
 think:  push    hl
-        inc     hl
-        read_axis SHOT_VY, SHOT_Y
-        read_axis SHOT_VX, SHOT_X
-        ld      de, #shot + SHOT_PATTERN
-        .rept   6
-        ldi
-        .endm
+        read_slot
         ld      hl, #shot
         call    _bullet_think
         pop     hl
@@ -169,3 +174,42 @@ newborn:
         jp      c, left_by_x
         ld      a, #127                 ; what draw_from_x needs to test the next flag
         jp      draw_from_x
+
+        .if     POOL_TOUCH
+ASK = 4                                 ; in flag_if_inside: the game says which flag
+
+        .area   _DATA
+game_function: .ds 2
+        .area   _CODE
+_pool_touch::
+        ld      (game_function), de
+        ld      a, #ASK
+        jp      search
+
+; Sets A to the flag for the slot at HL. The search has counted it in IY as freed.
+ask_game:
+        push    bc
+        push    hl
+        push    iy
+        read_slot
+        ld      a, (shot + SHOT_WAIT)
+        or      a, a
+        jr      nz, 1$
+        ld      h, a
+        ld      l, a
+        ld      (shot + SHOT_WAIT), hl
+        ld      (shot + SHOT_WAIT + 2), hl
+1$:     ld      hl, #shot
+        call    2$
+        pop     iy
+        pop     hl
+        pop     bc
+        or      a, a
+        ret     z                       ; FREE
+        dec     iy
+        ld      a, #LIVE
+        ret
+2$:     ld      de, (game_function)
+        push    de
+        ret
+        .endif

@@ -1,9 +1,18 @@
-; pool_hit and pool_graze, for the slots. The box's address is in HL, and the count ends in DE.
+; pool_hit, pool_graze and pool_touch, for the slots. The box's address is in HL, and the count
+; ends in DE.
         .include "common/box.z80.s"
+
+        .if     POOL_TOUCH
+TOUCHING = 2
+_pool_touch::
+        ld      (game_function), de
+        ld      a, #TOUCHING
+        jr      search
+        .endif
 
         .if     POOL_STEERING
         .area   _DATA
-grazing: .ds    1
+grazing: .ds    1                       ; 0 for a hit, 1 for a graze, or TOUCHING
         .area   _CODE
 _pool_graze::
         ld      a, #1
@@ -27,6 +36,7 @@ slot_in_box:
         or      a, a
         jr      nz, slot_grazed
         .endif
+slot_hit:
         pop     iy
         push    hl
         ld      l, 1 - TEST_BYTES (iy)  ; the test's first operand
@@ -39,6 +49,10 @@ slot_in_box:
         jp      (iy)
         .if     POOL_STEERING
 slot_grazed:
+        .if     POOL_TOUCH
+        dec     a
+        jp      nz, slot_touched
+        .endif
         inc     hl
         ret
         .endif

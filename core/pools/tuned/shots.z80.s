@@ -152,7 +152,7 @@ first_steps:
         index = index + 1
         .endm
 
-; ---- The rest of pool_hit and pool_graze -------------------------------------------------------
+; ---- The rest of a search -----------------------------------------------------------------------
 ; BC and DE are the box's ranges, and HL is the count so far.
 search_shots:
         push    hl
@@ -190,6 +190,10 @@ search_shots:
         jp      c, 1$
         inc     iy
         ld      a, (grazing)
+        .if     POOL_TOUCH
+        cp      a, #TOUCHING
+        call    z, shot_touched
+        .endif
         or      a, a
         jp      nz, 1$
         push    bc

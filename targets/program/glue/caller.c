@@ -53,6 +53,15 @@ uint16_t harness_graze(void)
 }
 #endif
 
+#if POOL_TOUCH
+uint16_t harness_touch(void)
+{
+    register uint16_t freed = pool_touch(&harness_box, harness_answer);
+    AFTER_THE_CALL();
+    return freed;
+}
+#endif
+
 void harness_nothing(void)
 {
     AFTER_THE_CALL();

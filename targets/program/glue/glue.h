@@ -31,4 +31,9 @@ void harness_fire(void);
 uint16_t harness_graze(void);
 #endif
 
+#if POOL_TOUCH
+uint16_t harness_touch(void);
+uint8_t harness_answer(const Shot *shot);
+#endif
+
 #endif

@@ -1,4 +1,4 @@
-/* An assembly pool that is built for checking is called through these, and calls bullet_think
+/* An assembly pool that is built for checking is called through these, and calls the game
  * through one. They fill the scratch registers and the flags from harness_junk, where compiled
  * code would often leave zeros. */
 #include "pool_config.h"
@@ -15,6 +15,20 @@ junk_\name:
         jmp     \name
         .endm
 
+        .macro  callback name, function
+        .globl  \name
+\name:
+        move.l  4(%sp), -(%sp)
+        jsr     \function
+        addq.l  #4, %sp
+        not.l   4(%sp)                  /* a function may change its arguments */
+        move.b  %d0, -(%sp)
+        spoil
+        move.b  (%sp)+, %d0
+        move.w  harness_junk + 6, %ccr
+        rts
+        .endm
+
         .text
         entry   pool_init
         entry   pool_spawn
@@ -23,16 +37,9 @@ junk_\name:
 #if POOL_STEERING
         entry   pool_fire
         entry   pool_graze
-
-        .globl  bullet_think
-bullet_think:
-        move.l  4(%sp), -(%sp)
-        jsr     harness_think
-        addq.l  #4, %sp
-        not.l   4(%sp)                  /* a function may change its arguments */
-        move.b  %d0, -(%sp)
-        spoil
-        move.b  (%sp)+, %d0
-        move.w  harness_junk + 6, %ccr
-        rts
+        callback bullet_think, harness_think
+#endif
+#if POOL_TOUCH
+        entry   pool_touch
+        callback harness_answer, harness_bare_answer
 #endif

@@ -1,4 +1,4 @@
-; An assembly pool that is built for checking is called through these, and calls bullet_think
+; An assembly pool that is built for checking is called through these, and calls the game
 ; through one. They fill the scratch registers and the flags from harness_junk, where compiled
 ; code would often leave zeros.
         .module junk
@@ -46,8 +46,19 @@ _junk_pool_graze::
         call    spoil_de
         jp      _pool_graze
 
+        .if     POOL_TOUCH
+_junk_pool_touch::
+        call    spoil_bc
+        jp      _pool_touch
+
+_harness_answer::
+        call    _harness_bare_answer
+        jr      spoil_all_but_a
+        .endif
+
 _bullet_think::
         call    _harness_think
+spoil_all_but_a:
         push    af
         call    spoil_hl
         ex      (sp), hl

@@ -252,8 +252,8 @@ static void take_in_fixed(fixed_t value)
 #endif
 }
 
-/* Notes all that the pool hands over, and keeps a bullet with a different bit each time. */
-uint8_t bullet_think(Shot *shot)
+/* Notes all that the pool hands over. */
+static void watch(const Shot *shot)
 {
     digest = 0;
     take_in_fixed(shot->x);
@@ -267,6 +267,26 @@ uint8_t bullet_think(Shot *shot)
     take_in(shot->state);
     harness_think_watch.digest += digest;
     harness_think_watch.calls++;
+}
+
+/* Keeps a bullet with a different bit each time. */
+uint8_t bullet_think(Shot *shot)
+{
+    watch(shot);
     return think(shot) << (digest & 7);
+}
+#endif
+
+#if POOL_TOUCH
+/* The game's side of pool_touch. harness_angle has a bit for each x modulo 8, which is set to free
+ * the bullet. */
+uint8_t harness_answer(const Shot *shot)
+{
+#ifdef HARNESS_CHECKING
+    watch(shot);
+#endif
+    if (harness_angle == 0xFF)
+        return 0;
+    return ~harness_angle & 1 << (FIXED_TO_PIXEL(shot->x) & 7);
 }
 #endif

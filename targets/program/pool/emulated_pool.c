@@ -40,7 +40,7 @@ static bool call_emulated(void *context, CallKind kind, Outcome *outcome)
         return false;
     outcome->cost = (double)(result.cycles - pool->glue_cycles);
     outcome->think_cost = (float)pool->meter.cycles;
-    if (kind == CALL_HIT || kind == CALL_GRAZE)
+    if (kind == CALL_HIT || kind == CALL_GRAZE || kind == CALL_TOUCH)
         outcome->count = convention_result(&trial->pool->image->convention, &result.registers, 16);
     uint32_t masked_max = trial->pool->build.masked_max;
     if (masked_max > 0 && pool->interrupter.longest_masked > masked_max)
@@ -68,9 +68,9 @@ static void log_queue(void *context, const SeenSprite *sprites, int count)
 
 EmulatedPool *emulated_pool_new(Trial *trial, GError **error)
 {
-    static const char *const entry_names[CALL_KINDS] = {"harness_init", "harness_spawn",
-                                                        "harness_move", "harness_hit",
-                                                        "harness_fire", "harness_graze"};
+    static const char *const entry_names[CALL_KINDS] = {
+        "harness_init", "harness_spawn", "harness_move", "harness_hit",
+        "harness_fire", "harness_graze", "harness_touch"};
     const Image *image = trial->pool->image;
     g_autoptr(Guest) guest = guest_new(image, error);
     CallResult glue;
@@ -82,7 +82,8 @@ EmulatedPool *emulated_pool_new(Trial *trial, GError **error)
 
     EmulatedPool emulated = {guest, trial, .glue_cycles = glue.cycles, .error = error};
     const PoolBuild *build = &trial->pool->build;
-    for (int kind = 0; kind < (build->steers ? CALL_KINDS : CALL_FIRE); kind++)
+    int kinds = build->touches ? CALL_KINDS : build->steers ? CALL_TOUCH : CALL_FIRE;
+    for (int kind = 0; kind < kinds; kind++)
         emulated.entries[kind] = image_address(image, entry_names[kind]);
     if (build->steers && !build->for_checking)
         emulated.meter = (ThinkMeter){image_address(image, "bullet_think"),

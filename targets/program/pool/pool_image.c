@@ -18,14 +18,13 @@ static const char *const watched_heap[] = {"-Dmalloc=watched_malloc", "-Dcalloc=
 static const char *const by_struct[] = {"-DPOOL_SPAWN_BY_STRUCT", NULL};
 
 /* These route the calls through junk.CPU.s. */
-static const char *const calls_through_junk[] = {"-Dpool_init=junk_pool_init",
-                                                 "-Dpool_spawn=junk_pool_spawn",
-                                                 "-Dpool_move=junk_pool_move",
-                                                 "-Dpool_hit=junk_pool_hit",
-                                                 "-Dpool_fire=junk_pool_fire",
-                                                 "-Dpool_graze=junk_pool_graze",
-                                                 NULL};
-static const char *const think_through_junk[] = {"-Dbullet_think=harness_think", NULL};
+static const char *const calls_through_junk[] = {
+    "-Dpool_init=junk_pool_init",   "-Dpool_spawn=junk_pool_spawn",
+    "-Dpool_move=junk_pool_move",   "-Dpool_hit=junk_pool_hit",
+    "-Dpool_fire=junk_pool_fire",   "-Dpool_graze=junk_pool_graze",
+    "-Dpool_touch=junk_pool_touch", NULL};
+static const char *const think_through_junk[] = {"-Dbullet_think=harness_think",
+                                                 "-Dharness_answer=harness_bare_answer", NULL};
 
 enum { UNITS_MAX = 16 };
 
@@ -66,8 +65,9 @@ static void add_display_flags(GPtrArray *flags, const DisplayCode *code)
 static GPtrArray *flags_for(const Unit *unit, const PoolBuild *build)
 {
     GPtrArray *flags = arguments_new();
-    arguments_add(flags, "-UPOOL_STEERING", NULL);
+    arguments_add(flags, "-UPOOL_STEERING", "-UPOOL_TOUCH", NULL);
     arguments_printf(flags, "-DPOOL_STEERING=%d", build->steers);
+    arguments_printf(flags, "-DPOOL_TOUCH=%d", build->touches);
     if (strstr(build->settings.cflags, "POOL_MASKED_MAX") == NULL)
         arguments_printf(flags, "-DPOOL_MASKED_MAX=%d", DEFAULT_MASKED_MAX);
     if (build->settings.machine->display_code.path != NULL)

@@ -15,6 +15,7 @@ typedef struct {
     bool has_own_motion;       /* so that no model can judge it */
     bool spawns_by_struct;
     bool steers;            /* POOL_STEERING */
+    bool touches;           /* POOL_TOUCH */
     bool writes_chip_table; /* the Mega Drive's, in place of the machine's usual records */
     /* Watches the heap and the thinks, and on the host adds ASan and UBSan. */
     bool for_checking;

@@ -96,9 +96,12 @@ bool trial_play(Trial *trial, GError **error)
     trial->display_failed = false;
     if (trial->pool->game != NULL)
         return (trial->pool->same_as != NULL ? play_versions : play_game)(trial, error);
-    for (size_t i = 0; !trial->pool->build.steers && i < trial->count; i++) {
-        if (event_call(&script_events(trial->script)[i]) >= CALL_FIRE)
-            return fail(error, "these bullets steer, and the pool was built without steering");
+    Features built = features_of(trial->pool->build.steers, trial->pool->build.touches);
+    for (size_t i = 0; i < trial->count; i++) {
+        if (event_features(&script_events(trial->script)[i]) > built)
+            return fail(error, built == FEATURES_STRAIGHT
+                                   ? "these bullets steer, and the pool was built without steering"
+                                   : "the pool was built without pool_touch");
     }
     return (machine_is_host(trial->pool->image->machine) ? play_on_host : play_emulated)(trial,
                                                                                          error);

@@ -22,11 +22,12 @@ enum { EVENT_KINDS = EVENT_SET };
 
 typedef struct {
     uint8_t kind;
-    uint8_t type, angle; /* spawn */
-    bool heap_is_full;   /* spawn: malloc fails meanwhile */
-    uint8_t others;      /* move: how many of the game's sprites are already queued */
-    uint8_t wait;        /* shot */
-    int16_t x, y;        /* spawn: the position; move: the player's; hit: left and top */
+    uint8_t type,
+        angle;         /* spawn. A touch frees the bullets whose x modulo 8 is a bit of `angle`. */
+    bool heap_is_full; /* spawn: malloc fails meanwhile */
+    uint8_t others;    /* move: how many of the game's sprites are already queued */
+    uint8_t wait;      /* shot */
+    int16_t x, y;      /* spawn: the position; move: the player's; hit: left and top */
     int16_t right, bottom;
     bool is_shot;  /* a spawn by pool_fire */
     bool is_graze; /* a hit by pool_graze */
@@ -34,8 +35,12 @@ typedef struct {
     uint16_t x_fraction, y_fraction;
     int32_t vx, vy;
     /* If has_own_fields is 1, a shot has these in place of its kind's. */
-    uint16_t has_own_fields, pattern, attr, state;
+    uint16_t pattern, attr, state;
+    uint8_t has_own_fields;
+    bool is_touch; /* a hit by pool_touch */
 } Event;
+
+enum { FREES_NONE = 0, FREES_ALL = UINT8_MAX };
 
 _Static_assert(sizeof(Event) == 36, "events are compared as bytes, so they have no padding");
 
@@ -47,12 +52,30 @@ typedef enum {
     CALL_HIT,
     CALL_FIRE,
     CALL_GRAZE,
+    CALL_TOUCH,
     CALL_KINDS
 } CallKind;
 
 static inline CallKind event_call(const Event *event)
 {
-    return event->is_shot ? CALL_FIRE : event->is_graze ? CALL_GRAZE : (CallKind)event->kind;
+    return event->is_shot    ? CALL_FIRE
+           : event->is_graze ? CALL_GRAZE
+           : event->is_touch ? CALL_TOUCH
+                             : (CallKind)event->kind;
+}
+
+/* How much of the contract a build has, or a scenario needs. Each includes those before it. */
+typedef enum { FEATURES_STRAIGHT, FEATURES_STEERING, FEATURES_TOUCH } Features;
+enum { FEATURES_COUNT = FEATURES_TOUCH + 1 };
+
+static inline Features features_of(bool steering, bool touch)
+{
+    return touch ? FEATURES_TOUCH : steering ? FEATURES_STEERING : FEATURES_STRAIGHT;
+}
+
+static inline Features event_features(const Event *event)
+{
+    return features_of(event->is_shot || event->is_graze, event->is_touch);
 }
 
 /* The contents of bullet_velocity and bullet_kinds, and of the tables that bullet_think reads. */
@@ -135,7 +158,7 @@ typedef struct {
     uint8_t breach;
     bool was_refused;              /* spawn: it asked for memory and got none */
     float think_cost;              /* move: the part of its cost that is bullet_think's own code */
-    uint16_t thinks, think_digest; /* move, when built for checking: glue.h's ThinkWatch */
+    uint16_t thinks, think_digest; /* move or touch, when built for checking: a ThinkWatch */
 } Outcome;
 
 /* splitmix64's finaliser: every bit of the input moves half the bits of the output. */

@@ -109,6 +109,8 @@ static void pass_arguments(const PoolPort *port, const KindTables *tables, const
         const int16_t sides[] = {event->x, event->y, event->right, event->bottom};
         for (int i = 0; i < BOX_SIDES; i++)
             poke(port, port->box + BOX_SIDE_AT(i), sides[i], 2);
+        if (event->is_touch)
+            poke(port, port->angle, event->angle, 1);
     }
 }
 
@@ -269,7 +271,7 @@ static void watch_thinks(const PoolPort *port, const Event *event, Outcome *outc
     outcome->thinks = peek(port, port->think_watch + offsetof(ThinkWatch, calls), 2);
     outcome->think_digest = peek(port, port->think_watch + offsetof(ThinkWatch, digest), 2);
     poke(port, port->think_watch, 0, sizeof(ThinkWatch));
-    if (event->kind != EVENT_MOVE && outcome->thinks > 0)
+    if (event->kind != EVENT_MOVE && !event->is_touch && outcome->thinks > 0)
         outcome->breach = BREACH_STRAY_THINK;
 }
 

@@ -33,12 +33,22 @@ static void call_graze(void)
 #define STEERING_ENTRIES NULL, NULL
 #endif
 
+#if POOL_TOUCH
+static void call_touch(void)
+{
+    harness_touch();
+}
+#define TOUCH_ENTRY call_touch
+#else
+#define TOUCH_ENTRY NULL
+#endif
+
 /* Volatile, so that the timed loops are the same code with either table. */
-static Entry volatile pool_entries[CALL_KINDS] = {harness_init, harness_spawn, harness_move,
-                                                  call_hit, STEERING_ENTRIES};
+static Entry volatile pool_entries[CALL_KINDS] = {harness_init, harness_spawn,    harness_move,
+                                                  call_hit,     STEERING_ENTRIES, TOUCH_ENTRY};
 /* A different stand-in for each kind, so that guessing which comes next costs the same. */
-static Entry volatile idle_entries[CALL_KINDS] = {harness_nothing, idle_spawn, harness_nothing,
-                                                  idle_hit,        idle_spawn, idle_hit};
+static Entry volatile idle_entries[CALL_KINDS] = {
+    harness_nothing, idle_spawn, harness_nothing, idle_hit, idle_spawn, idle_hit, idle_hit};
 
 static bool call_checked(void *context, CallKind kind, Outcome *outcome)
 {
@@ -51,6 +61,12 @@ static bool call_checked(void *context, CallKind kind, Outcome *outcome)
 #if POOL_STEERING
     if (kind == CALL_GRAZE) {
         outcome->count = harness_graze();
+        return true;
+    }
+#endif
+#if POOL_TOUCH
+    if (kind == CALL_TOUCH) {
+        outcome->count = harness_touch();
         return true;
     }
 #endif
