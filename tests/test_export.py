@@ -248,3 +248,24 @@ def test_what_cannot_be_exported_is_refused(bench, arguments, code, says):
     said = bench("export", "--prefix", "foe", "--capacity", 16, "--out", "game", *arguments,
                  code=code).stderr
     assert re.search(says, said) and not (bench.folder / "game").exists()
+
+
+@pytest.mark.parametrize("machine, prefix, theirs, says", [
+    ("megadrive", "pool", None, "SGDK's pool.h"),
+    ("x68000", "String", None, "C library's string.h"),
+    ("msx", "tile", None, "MSXgl's tile.h"), ("x68000", "foe", "inc/FOE.H", "own inc/FOE.H"),
+    ("x68000", "foe", "src/Foe.c", "own src/Foe.c"), ("x68000", "foe", "lib/foe.h", "lib/foe.h")])
+def test_a_name_that_would_hide_a_header_is_refused(bench, machine, prefix, theirs, says):
+    for name in filter(None, (theirs, theirs and "include/my_foe.h")):
+        bench.write(name, "int theirs;\n")
+    arguments = ("export", "--machine", machine, "--pool", "hand-scan", "--capacity", 16,
+                 "--cflags", "-Ilib", "--out", "src", "--prefix")
+    said = bench(*arguments, prefix, code=2).stderr
+    assert says in said and not (bench.folder / "src" / f"{prefix}.h").exists()
+    assert said.split()[-1] == ("my_foe2" if theirs else "my_" + prefix)
+    bench(*arguments, said.split()[-1])
+
+
+def test_a_name_that_a_game_has_exported_before_stays_allowed(bench):
+    export(bench, "x68000", "hand-scan", "pool")
+    assert "megadrive" in export(bench, "megadrive", "hand-scan", "pool").read_text()

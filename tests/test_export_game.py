@@ -146,9 +146,10 @@ def test_the_mega_drive_shows_the_right_picture(fast_bench, enemy, shots):
 
 
 @pytest.mark.emulators
+@pytest.mark.parametrize("target", ["msx", "msx-pasmo"])
 @pytest.mark.parametrize("enemy, shots", [("tuned", "dense"), ("hand-scan", "tuned")])
-def test_the_msx_shows_the_right_picture(fast_bench, enemy, shots):
-    folder = build(fast_bench, "msx", f"ENEMY_POOL={enemy}", f"SHOTS_POOL={shots}")
+def test_the_msx_shows_the_right_picture(fast_bench, target, enemy, shots):
+    folder = build(fast_bench, target, f"ENEMY_POOL={enemy}", f"SHOTS_POOL={shots}")
     (folder / "script.tcl").write_text(OPENMSX_SCRIPT)
     picture = photograph(folder, "openmsx", "-machine", "C-BIOS_MSX1_JP", "-carta", "game.rom",
                          "-script", "script.tcl")

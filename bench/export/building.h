@@ -9,7 +9,14 @@ static inline const Object *export_pool_object(const ExportOrder *order)
     return image_object_defining(order->subject->image->image, "pool_move");
 }
 
+static inline bool object_is_elf(const Object *object)
+{
+    return g_str_has_suffix(object->path, ".o");
+}
+
 /* Builds another file just as the pool was built. */
 const Object *export_build(const ExportOrder *order, const char *path, GError **error);
+const Object *export_build_with(const ExportOrder *order, const char *path,
+                                const char *const *flags, GError **error);
 
 #endif

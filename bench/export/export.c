@@ -1,21 +1,14 @@
 #include "bench/export/export.h"
 
 #include "bench/export/building.h"
+#include "bench/export/built.h"
 #include "bench/export/contract.h"
+#include "bench/export/linking.h"
 #include "bench/export/saving.h"
 #include "bench/export/source.h"
 #include "bench/export/source_text.h"
 #include "support/files.h"
 #include "support/paths.h"
-
-bool export_check_prefix(const char *prefix, GError **error)
-{
-    return g_regex_match_simple("\\A[A-Za-z]\\w{0,23}\\z", prefix, G_REGEX_RAW, 0) ||
-           fail(error,
-                "--prefix is \"%.40s\", but it starts names in C: use a letter, then up to 23 "
-                "letters, digits and _",
-                prefix);
-}
 
 void export_free(Export *export)
 {
@@ -33,15 +26,7 @@ static char *title_of(const Subject *subject)
     g_string_printf(label, "The pool %s for %s, in %s", subject->pool->name, subject->machine->name,
                     subject->format);
     text_replace(label, "[^\\w .,+-]", "_"); /* a file's name must not end the comment */
-    return g_strdup_printf("%s. Exported by bulletbench " VERSION ".", label->str);
-}
-
-static void append_checksum(const Dialect *dialect, GString *text)
-{
-    text_tidy(text);
-    g_autofree char *line = saving_checksum_line(text->str);
-    g_string_append(text, "\n\n");
-    dialect_append_comment(dialect, text, line);
+    return g_strdup_printf("%s. " EXPORT_MARK " " VERSION ".", label->str);
 }
 
 static bool write_texts(const ExportOrder *order, const Dialect *dialect, Export *export,
@@ -55,14 +40,14 @@ static bool write_texts(const ExportOrder *order, const Dialect *dialect, Export
     contract_spell_out_types(header, order->subject->machine);
     text_rename(header, names);
     g_string_replace(header, "@TITLE@", title, 1);
-    append_checksum(&c_dialect, header);
+    saving_append_checksum(&c_dialect, header);
 
     g_autofree char *opening = g_strdup_printf("%s\n%s says how to call it.%s", title,
                                                export->header.name, dialect->advice);
     dialect_append_comment(dialect, source, opening);
     if (!source_append(order, dialect, names, source, error))
         return false;
-    append_checksum(dialect, source);
+    saving_append_checksum(dialect, source);
     return true;
 }
 
@@ -84,12 +69,13 @@ static bool try_out(const ExportOrder *order, const Dialect *dialect, Export *ex
                        order->prefix);
         return false;
     }
+    export->object = object;
     export->rom_bytes = object->code_bytes;
     export->ram_bytes = object->ram_bytes;
     return true;
 }
 
-Export *export_new(const ExportOrder *order, GError **error)
+static Export *export_source(const ExportOrder *order, GError **error)
 {
     const Dialect *dialect = source_dialect(order);
     g_autoptr(Export) export = g_new(Export, 1);
@@ -99,4 +85,15 @@ Export *export_new(const ExportOrder *order, GError **error)
     return write_texts(order, dialect, export, error) && try_out(order, dialect, export, error)
                ? g_steal_pointer(&export)
                : NULL;
+}
+
+Export *export_new(const ExportOrder *order, GError **error)
+{
+    if (order->places == NULL)
+        return export_source(order, error);
+    ExportOrder plain = *order;
+    plain.prefix = BUILT_PREFIX;
+    g_autoptr(Export) source = export_source(&plain, error);
+    g_autofree char *title = title_of(order->subject);
+    return source != NULL ? built_new(order, source->object, title, error) : NULL;
 }

@@ -3,18 +3,34 @@
  *     ExportOrder order = {subject, "enemy", &tables, 2};
  *     g_autoptr(Export) export = export_new(&order, &error);
  *
- * The source file has the pool, its tables, and sprite_put if the pool calls that.
+ * The source file has the pool, its tables, and sprite_put if the pool calls that. With `places`,
+ * the two files are that source's built bytes, and a list of their entries for any assembler.
  */
 #ifndef EXPORT_H
 #define EXPORT_H
 
 #include "bench/measure/plan.h"
 
+/* Where a built export lies. */
+typedef struct {
+    Range rom, ram;
+} Places;
+
+/* Another pool that has been exported to the same folder, in the same form. */
+typedef struct {
+    const char *prefix; /* interned */
+    int capacity;
+    Places places;
+} Neighbour;
+
 typedef struct {
     const Subject *subject;
     const char *prefix;
     const KindTables *tables;
-    int kinds; /* how many of the tables' kinds are in use */
+    int kinds;                /* how many of the tables' kinds are in use */
+    const Script *script;     /* that a built export is checked with */
+    const Places *places;     /* the starts of a built export; NULL for a source */
+    const GArray *neighbours; /* of Neighbour */
 } ExportOrder;
 
 typedef struct {
@@ -23,11 +39,11 @@ typedef struct {
 } ExportedFile;
 
 typedef struct {
-    ExportedFile header, source;
+    ExportedFile header, source;   /* or the .inc and the .bin */
     uint32_t rom_bytes, ram_bytes; /* tables included */
+    const Object *object;          /* of the source */
+    Places places;                 /* if it is built */
 } Export;
-
-bool export_check_prefix(const char *prefix, GError **error);
 
 /* It is an error if the result does not build. */
 Export *export_new(const ExportOrder *order, GError **error);

@@ -2,12 +2,17 @@
 #ifndef EXPORT_SAVING_H
 #define EXPORT_SAVING_H
 
-#include "bench/export/export.h"
+#include "bench/export/dialect.h"
 
-/* The last line of each file: a comment with the checksum of the rest. */
-char *saving_checksum_line(const char *text);
+/* In the first line of each exported text. */
+#define EXPORT_MARK "Exported by bulletbench"
 
-/* Replaces only an earlier export that has not been edited since. */
-bool export_save(const Export *export, const char *folder, GError **error);
+char *saving_checksum(const char *bytes, size_t size);
+
+/* Ends a text with a comment that has the checksum of the rest. */
+void saving_append_checksum(const Dialect *dialect, GString *text);
+
+/* Replaces only earlier exports that have not been edited since. The list ends with NULL. */
+bool export_save(const Export *const *exports, const char *folder, GError **error);
 
 #endif

@@ -20,11 +20,6 @@ typedef struct {
     const Object *sprite_put; /* NULL if the pool does not call it */
 } Writer;
 
-static bool is_elf(const Object *object)
-{
-    return g_str_has_suffix(object->path, ".o");
-}
-
 static bool needs(const Object *object, const char *name)
 {
     return object_has_name(object->needs, g_intern_string(name));
@@ -48,7 +43,7 @@ const Dialect *source_dialect(const ExportOrder *order)
     const Object *pool = export_pool_object(order);
     if (!is_assembly(pool->source))
         return &c_dialect;
-    if (!is_elf(pool))
+    if (!object_is_elf(pool))
         return &sdas_dialect;
     if (machine_is_host(order->subject->machine))
         return &gnu_dialect;
@@ -103,7 +98,7 @@ static bool append_flat(const Writer *writer, const Object *object, GString *tex
 static void append_c_opening(const Writer *writer, GString *text)
 {
     /* Link-time optimisation cannot see that sprite_put's assembly needs the pointer. */
-    bool is_used_unseen = writer->sprite_put != NULL && is_elf(writer->sprite_put);
+    bool is_used_unseen = writer->sprite_put != NULL && object_is_elf(writer->sprite_put);
     g_string_append_printf(
         text, "#include \"%s.h\"\n%s\n%sSpriteRecord *sprite_next;\n\n", writer->order->prefix,
         writer->order->subject->build.spawns_by_struct ? "#undef pool_spawn\n" : "",
@@ -141,7 +136,7 @@ static bool append_pool(const Writer *writer, GString *text, GError **error)
 
 static bool append_put_assembly(const Writer *writer, GString *text, GError **error)
 {
-    if (is_elf(writer->sprite_put))
+    if (object_is_elf(writer->sprite_put))
         return append_flat(writer, writer->sprite_put, text, error);
     g_autoptr(GString) code = g_string_new(NULL);
     contract_append_settings(code, writer->pool->flags, sdas_dialect.setting);
@@ -172,7 +167,7 @@ static bool append_sprite_put(const Writer *writer, GString *text, GError **erro
     text_replace(code, "^(.+)", "    \"\\1\\\\n\"");
     /* #NO_APP tells xdev68k's converter that what follows is for GNU as. SDCC takes assembly only
      * in a function. */
-    if (is_elf(writer->sprite_put))
+    if (object_is_elf(writer->sprite_put))
         g_string_append_printf(text, "__asm__(\"\\n#NO_APP\\n\"\n%s);\n", code->str);
     else
         g_string_append_printf(

@@ -2,13 +2,14 @@
 #
 #   make megadrive      writes OUT/megadrive/game.bin
 #   make msx            writes OUT/msx/game.rom
+#   make msx-pasmo      writes OUT/msx-pasmo/game.rom, from game.asm
 
 BULLETBENCH ?= bulletbench
 ENEMY_POOL ?= tuned
 SHOTS_POOL ?= dense
 OUT ?= build
 
-.PHONY: all megadrive msx
+.PHONY: all megadrive msx msx-pasmo
 all: megadrive msx
 
 # A kind is a speed, a pattern and an attr. The patterns are machine.h's shapes, and attr is the
@@ -41,3 +42,11 @@ msx:
 	cd $(OUT)/$@ && sdcc -mz80 --no-std-crt0 --code-loc 0x4000 --data-loc 0xC000 -o game.ihx \
 	    start.rel game.rel msx.rel enemy.rel shots.rel
 	makebin -s 32768 -o 16384 $(OUT)/$@/game.ihx $(OUT)/$@/game.rom
+
+# With addresses, an export is built code, which any assembler can take.
+msx-pasmo:
+	$(BULLETBENCH) export --machine msx-wide --pool $(ENEMY_POOL) --prefix enemy --capacity 24 \
+	    --steering --kind 1,4,11 --kind 1.5,5,9 --origin 4400h --ram 0C000h --out $(OUT)/$@
+	$(BULLETBENCH) export --machine msx-wide --pool $(SHOTS_POOL) --prefix shots --capacity 4 \
+	    --kind 4,6,15 --origin 6800h --ram 0D000h --out $(OUT)/$@
+	pasmo -I $(OUT)/$@ game.asm $(OUT)/$@/game.rom

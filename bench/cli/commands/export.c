@@ -1,13 +1,16 @@
 #include <stdio.h>
 
 #include "bench/cli/commands/command.h"
+#include "bench/export/building.h"
+#include "bench/export/game_folder.h"
+#include "bench/export/places.h"
 #include "bench/export/saving.h"
 #include "bench/measure/judge.h"
 #include "support/terminal.h"
 
 enum { CHECKED_BULLETS = 64 };
 
-static char *prefix, *folder;
+static char *prefix, *folder, *origin, *ram;
 static GStrv kinds;
 static gboolean steers;
 
@@ -19,6 +22,10 @@ static const GOptionEntry entries[] = {
      "Add NAME_fire and NAME_graze; the game then defines NAME_think", NULL},
     {"kind", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &kinds,
      "The next kind of bullet, with its speed in pixels a frame; up to 8", "SPEED,PATTERN,ATTR"},
+    {"origin", 0, 0, G_OPTION_ARG_FILENAME, &origin,
+     "Write NAME.bin and NAME.inc for any assembler: code that is built for this address",
+     "ADDRESS"},
+    {"ram", 0, 0, G_OPTION_ARG_FILENAME, &ram, "Where that code keeps its variables", "ADDRESS"},
     {0},
 };
 
@@ -31,7 +38,7 @@ static bool check_usage(const Options *options, GError **error)
     if (kinds != NULL && g_strv_length(kinds) > KIND_COUNT)
         return fail(error, "--kind is given %u times, but a pool has at most %d kinds",
                     g_strv_length(kinds), KIND_COUNT);
-    return export_check_prefix(prefix, error);
+    return prefix_check("--prefix", prefix, error);
 }
 
 typedef struct {
@@ -83,12 +90,8 @@ static bool make_tables(const Subject *subject, int count, KindTables *tables, G
     return true;
 }
 
-static bool check_pool(const Subject *subject, const Scenario *scenario, GError **error)
+static bool check_pool(const Subject *subject, const Script *script, GError **error)
 {
-    ScriptOptions options = {.bullets = MIN(subject->rules.capacity, CHECKED_BULLETS), .seed = 1};
-    g_autoptr(Script) script = script_from_scenario(scenario, &subject->rules, &options, error);
-    if (script == NULL)
-        return false;
     g_autoptr(Trial) trial = trial_new(subject->image, script);
     if (trial_run(trial, error))
         return true;
@@ -104,6 +107,10 @@ static void describe(const Export *export, const Subject *subject)
            export->source.name, folder, label, subject->rules.capacity);
     printf("With its tables it takes %s bytes of ROM and %s of RAM.\n",
            format_number(export->rom_bytes), format_number(export->ram_bytes));
+    if (origin != NULL)
+        printf("After it, ROM is free from %s and RAM from %s.\n",
+               address_text(subject->machine, export->places.rom.end),
+               address_text(subject->machine, export->places.ram.end));
     if (machine_board(subject->machine)->chip_sprites != NULL && !subject->build.writes_chip_table)
         fprintf(stderr,
                 "%s does not write the video chip's own records, so the game must convert them.\n",
@@ -116,15 +123,25 @@ static void describe(const Export *export, const Subject *subject)
                 ending_row);
 }
 
-static bool export_subject(const Subject *subject, const Scenario *scenario, GError **error)
+static bool export_subject(const Subject *subject, const Scenario *scenario, const Places *places,
+                           GError **error)
 {
     g_autofree KindTables *tables = g_new(KindTables, 1);
     ExportOrder order = {subject, prefix, tables,
-                         kinds != NULL ? (int)g_strv_length(kinds) : KIND_COUNT};
-    if (!make_tables(subject, order.kinds, tables, error) || !check_pool(subject, scenario, error))
+                         kinds != NULL ? (int)g_strv_length(kinds) : KIND_COUNT, .places = places};
+    GameFolder game = {folder, subject->machine, export_pool_object(&order)->flags, places != NULL};
+    if (!game_folder_check_name(&game, "--prefix", prefix, error) ||
+        !make_tables(subject, order.kinds, tables, error))
         return false;
+    ScriptOptions options = {.bullets = MIN(subject->rules.capacity, CHECKED_BULLETS), .seed = 1};
+    g_autoptr(Script) script = script_from_scenario(scenario, &subject->rules, &options, error);
+    if (script == NULL || !check_pool(subject, script, error))
+        return false;
+    g_autoptr(GArray) neighbours = game_folder_neighbours(&game, prefix);
+    order.script = script;
+    order.neighbours = neighbours;
     g_autoptr(Export) export = export_new(&order, error);
-    if (export == NULL || !export_save(export, folder, error))
+    if (export == NULL || !export_save((const Export *const[]){export, NULL}, folder, error))
         return false;
     describe(export, subject);
     return true;
@@ -145,9 +162,15 @@ static ExitCode run(const Options *options, GError **error)
     if (scenario == NULL)
         return EXIT_BAD_INPUT;
     g_ptr_array_add(options->scenarios, scenario);
-    open_the_queue(options->machines->pdata[0]);
+    Machine *machine = options->machines->pdata[0];
+    bool is_built = origin != NULL || ram != NULL;
+    Places places = {0};
+    if (is_built && !places_parse(machine, origin, ram, &places, error))
+        return EXIT_BAD_INPUT;
+    open_the_queue(machine);
     g_autoptr(Plan) plan = plan_new(options, PLAN_TO_MEASURE, error);
-    return plan != NULL && export_subject(plan->subjects->pdata[0], scenario, error)
+    return plan != NULL && export_subject(plan->subjects->pdata[0], scenario,
+                                          is_built ? &places : NULL, error)
                ? EXIT_FINE
                : EXIT_BAD_INPUT;
 }

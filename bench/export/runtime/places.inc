@@ -1,0 +1,7 @@
+; NAME.bin works only at NAME_origin, so put it there with incbin. It uses your stack, and the RAM
+; from NAME_ram. Each end is the first address that is yours again.
+; Checksum of NAME.bin: @CHECKSUM@
+NAME_origin: equ @origin@
+NAME_end: equ @entry_end@
+NAME_ram: equ @ram@
+NAME_ram_end: equ @entry_ram_end@
