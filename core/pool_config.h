@@ -44,6 +44,11 @@
 #define SPRITE_OTHERS 64
 #endif
 
+/* 1 on an MSX2 in SCREEN 4 or above, where a sprite's colours are a table of their own. */
+#ifndef SPRITE_COLOUR_TABLE
+#define SPRITE_COLOUR_TABLE 0
+#endif
+
 /* 1 if the sprite library takes sprites only through a call, as the X68000's stock XSP does. */
 #ifndef SPRITE_QUEUE_PRIVATE
 #define SPRITE_QUEUE_PRIVATE 0

@@ -82,11 +82,13 @@ typedef struct {
     const FileFormat *const *formats; /* NULL ends them */
     bool takes_intel_hex;
 
-    const SpriteLayout *sprites;      /* the records that a pool writes */
+    const SpriteLayout *sprites; /* the records that a pool writes */
+    const char *later_variant;   /* whose video chip takes them as `later_sprites`; or NULL */
+    const SpriteLayout *later_sprites;
     const SpriteLayout *chip_sprites; /* the video chip's own, if they differ */
     const SpriteChip *sprite_chip;
     const SpriteTable *sprite_table; /* NULL if display code cannot be run for it */
-    bool prefers_flat_assembly; /* its users' assemblers do not take GNU's syntax */
+    bool prefers_flat_assembly;      /* its users' assemblers do not take GNU's syntax */
 
     uint32_t system_entries[2]; /* of a disk system that we lack; 0 for none */
     /* What a [stubs] line calls the system call that a trap or an entry makes, or NULL. */

@@ -121,7 +121,10 @@ static bool inherit(const IniEntry *like, Machine *machine, GError **error)
 /* A profile with no board for its CPU takes the records of the first board that has that CPU. */
 static const SpriteLayout *sprites_of(const Machine *machine)
 {
-    const SpriteLayout *sprites = machine_board(machine)->sprites;
+    const Board *board = machine_board(machine);
+    if (board->later_variant != NULL && strcmp(board->later_variant, machine->board_variant) == 0)
+        return board->later_sprites;
+    const SpriteLayout *sprites = board->sprites;
     for (size_t i = 0; sprites == NULL && boards[i] != NULL; i++)
         sprites = boards[i]->cpu == machine->cpu ? boards[i]->sprites : NULL;
     return sprites != NULL ? sprites : &word_sprites;

@@ -13,6 +13,7 @@ typedef struct {
     int origin;                          /* what a position of 0 is stored as */
     int link_at;                         /* the byte that has the next record's number; 0 if none */
     int ending_row;                      /* a sprite at this y hides all after it; 0 if none */
+    int colour_rows;                     /* of a sprite, in a table apart from attr; 0 if none */
     int fixed_shift, field_max;          /* the defaults that suit its coordinates */
     int default_pattern, default_attr;   /* a small sprite, in front, in a colour that shows */
 } SpriteLayout;

@@ -120,6 +120,7 @@ static const Emulation emulations[] = {
     {"msx", &openmsx_emulator, "C-BIOS_MSX1_JP", .clock_hz = 3579545},
     /* In later versions C-BIOS_MSX1 runs at 60 Hz. */
     {"msx-pal", &openmsx_emulator, "C-BIOS_MSX1", 3579545, "C-BIOS_MSX1_EU", .renamed_in = 19},
+    {"msx2", &openmsx_emulator, "C-BIOS_MSX2_JP", .clock_hz = 3579545},
     {0},
 };
 

@@ -1,21 +1,16 @@
 #include "targets/machines/msx/banks.h"
 #include "targets/machines/msx/msx.h"
 
-static const SpriteLayout sprites = {
-    .number = 2,
-    .bytes = 4,
-    .field_bytes = 1,
-    .y_at = 0,
-    .x_at = 1,
-    .pattern_at = 2,
-    .attr_at = 3,
-    .position_mask = 0xFF,
-    .attr_mask = 0xFF,
-    .ending_row = 208,
-    .fixed_shift = 8,
-    .field_max = 191,
-    .default_attr = 15, /* white */
-};
+#define RECORDS                                                                                    \
+    .number = 2, .bytes = 4, .field_bytes = 1, .y_at = 0, .x_at = 1, .pattern_at = 2,              \
+    .attr_at = 3, .position_mask = 0xFF, .attr_mask = 0xFF, .fixed_shift = 8, .field_max = 191,    \
+    .default_attr = WHITE
+
+enum { WHITE = 15 };
+
+static const SpriteLayout sprites = {RECORDS, .ending_row = MSX_ENDING_ROW};
+static const SpriteLayout msx2_sprites = {RECORDS, .ending_row = MSX2_ENDING_ROW,
+                                          .colour_rows = MSX2_COLOUR_ROWS};
 
 static const Bios bios = {
     .path = "/usr/share/cbios/cbios_main_msx1_jp.rom",
@@ -38,7 +33,7 @@ static char *name_msx_call(uint16_t opcode G_GNUC_UNUSED, const Registers *regis
 extern const SpriteChip msx_sprite_chip; /* sprite_chip.c */
 
 const Board msx_board = {
-    .variants = (const char *const[]){"msx", "msx-pal", NULL},
+    .variants = (const char *const[]){"msx", "msx-pal", "msx2", NULL},
     .cpu = &z80_cpu,
     .ram = {0x8000, 0xFFFF},
     .linked_rom = {0x4000, 0xC000},
@@ -63,7 +58,10 @@ const Board msx_board = {
     .formats = (const FileFormat *const[]){&bload_format, &msx_cartridge_format, NULL},
     .takes_intel_hex = true,
     .sprites = &sprites,
+    .later_variant = "msx2",
+    .later_sprites = &msx2_sprites,
     .sprite_chip = &msx_sprite_chip,
+    .sprite_table = &msx_sprite_table,
     .system_entries = {0x0005, 0xF37D},
     .name_system_call = name_msx_call,
     .system_call_names = "bdos_[0-9a-f]+",

@@ -58,6 +58,8 @@ static GPtrArray *flags_for(const BuildSettings *settings, const Unit *unit, boo
         arguments_printf(flags, "-DFIELD_MAX_X=%d", settings->machine->field_max_x);
         arguments_printf(flags, "-DFIELD_MAX_Y=%d", settings->machine->field_max_y);
         arguments_printf(flags, "-DSPRITE_OTHERS=%d", OTHER_SPRITES_MAX);
+        arguments_printf(flags, "-DSPRITE_COLOUR_TABLE=%d",
+                         settings->machine->sprites->colour_rows > 0);
         int origin = settings->machine->sprites->origin;
         if (origin != 0 && settings->machine->margin_y > 0) {
             arguments_printf(flags, "-DSPRITE_ORIGIN_X=%d", origin);

@@ -62,13 +62,22 @@ void hardware_start(void)
 {
     set_screen_mode();
     load_art();
-#if SPRITE_LAYOUT == SPRITES_MEGADRIVE
+#if DISPLAY_CODE
+    display_init();
+#elif SPRITE_LAYOUT == SPRITES_MEGADRIVE
     sprite_queue_init();
 #endif
     SET_REGISTER(1, stage_settings.flat_out ? DISPLAY_ON : DISPLAY_ON | BLANK_INTERRUPT);
 }
 
-#if SPRITE_LAYOUT == SPRITES_MEGADRIVE
+#if DISPLAY_CODE
+
+/* The blank's handler has sent them. */
+static void upload_sprites(void)
+{
+}
+
+#elif SPRITE_LAYOUT == SPRITES_MEGADRIVE
 
 /* The queue is the chip's own table. ../hardware.c has what the DMA costs. */
 static void upload_sprites(void)

@@ -1,5 +1,5 @@
-/* The MSX1: SCREEN 1, 32 sprites, and a player. A sprite record is already in the video chip's
- * layout. msx.z80.s has the ports. */
+/* The MSX1 in SCREEN 1, or the MSX2 in SCREEN 4 with 212 lines: 32 sprites, and a player. A sprite
+ * record is already in the video chip's layout. msx.z80.s has the ports. */
 #include "../../rom/runtime/game.h"
 #include "player/player.h"
 
@@ -9,11 +9,40 @@
  * and stays, so the machine's profile has that cost, and the game starts with it. */
 #define REPCNT (*(volatile uint8_t *)0xF3F7)
 
-enum { NAMES = 0x1800, SPRITES = 0x1B00, COLOURS = 0x2000, SPRITE_PATTERNS = 0x3800 };
+enum { NAMES = 0x1800, COLOURS = 0x2000, SPRITE_PATTERNS = 0x3800 };
 enum { WRITING = 0x4000, SPRITE_COUNT = 32, LAST_SPRITE = 208 };
 enum { DISPLAY_ON = 0xC2, BLANK_INTERRUPT = 0x20, SCAN_PERIOD = 3 };
-/* Eight tiles share a colour. */
 enum { TILE_STAR = 1, TILE_PANEL = 8, FIELD_COLUMNS = (FIELD_MAX_X + 16) / 8 + 1 };
+enum { STAR_COLOURS = 0x51, PANEL_COLOURS = 0x41 };
+
+#if SPRITE_COLOUR_TABLE
+#if !DISPLAY_CODE
+#error "an MSX2's colour table needs display code: give the profile [display] code = in-order"
+#endif
+/* Each row of a tile has a colour. The registers' low bits are masks, which are set so that the
+ * screen's thirds share their tiles. */
+enum { SPRITES = 0x1E00, ROWS = 27, PANEL_COLOURS_AT = 8 * TILE_PANEL };
+static const uint8_t registers[] = {4,
+                                    0x82,
+                                    NAMES >> 10,
+                                    COLOURS >> 6 | 0x1F,
+                                    0,
+                                    SPRITES >> 7 | 3,
+                                    SPRITE_PATTERNS >> 11,
+                                    1,
+                                    0x08,
+                                    0x80,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    0};
+#else
+/* Eight tiles share a colour. */
+enum { SPRITES = 0x1B00, ROWS = 24, PANEL_COLOURS_AT = TILE_PANEL / 8 };
+static const uint8_t registers[] = {0, 0x82,         NAMES >> 10,           COLOURS >> 6,
+                                    0, SPRITES >> 7, SPRITE_PATTERNS >> 11, 1};
+#endif
 
 /* The low byte goes first: a register's value, or an address. */
 void vdp_control(uint16_t word);
@@ -46,32 +75,39 @@ static void draw_background(void)
 {
     static const uint8_t tiles[] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x10, 0, 0, 0, 0, 0};
     static const uint8_t panel[] = {0xFE, 0x82, 0xBA, 0xAA, 0xBA, 0x82, 0xFE, 0x00};
-    static const uint8_t colours[] = {0x51, 0x41};
     vdp_control(WRITING);
     vdp_write(tiles, sizeof tiles);
     vdp_control(WRITING | 8 * TILE_PANEL);
     vdp_write(panel, sizeof panel);
     vdp_control(WRITING | COLOURS);
-    vdp_write(colours, sizeof colours);
+    for (uint8_t i = 0; i < PANEL_COLOURS_AT + 8; i++)
+        put(i < PANEL_COLOURS_AT ? STAR_COLOURS : PANEL_COLOURS);
     vdp_control(WRITING | NAMES);
-    for (uint16_t cell = 0; cell < 32 * 24; cell++)
+    for (uint16_t cell = 0; cell < 32 * ROWS; cell++)
         put(cell % 32 >= FIELD_COLUMNS ? TILE_PANEL : art_random() < 20 ? TILE_STAR : 0);
 }
 
 void hardware_start(void)
 {
-    static const uint8_t registers[] = {0, 0x82,         NAMES >> 10,           COLOURS >> 6,
-                                        0, SPRITES >> 7, SPRITE_PATTERNS >> 11, 1};
     for (uint8_t i = 0; i < (uint8_t)sizeof registers; i++)
         set_register(i, registers[i]);
     load_sprites();
     draw_background();
     player_init();
+#if DISPLAY_CODE
+    __asm__("di");
+    display_init();
+#endif
     set_register(1, stage_settings.flat_out ? DISPLAY_ON : DISPLAY_ON | BLANK_INTERRUPT);
 }
 
 void hardware_show(void)
 {
+#if DISPLAY_CODE
+    __asm__("di");
+    stage_display_calls[DISPLAY_SHOW]();
+    __asm__("ei");
+#else
     uint16_t bytes = (uint8_t *)sprite_next - (uint8_t *)sprite_queue;
     vdp_control(WRITING | SPRITES);
     if (bytes >= 4 * SPRITE_COUNT) {
@@ -80,6 +116,7 @@ void hardware_show(void)
         vdp_write(sprite_queue, bytes);
         put(LAST_SPRITE);
     }
+#endif
 }
 
 void hardware_steer(SpriteRecord *ship)
