@@ -8,7 +8,8 @@ from conftest import ROOT
 PLAIN = (ROOT / "tests" / "display" / "plain.m68k.S").read_text()
 RUN = ["--pool", "dense", "--scenario", "short.ini", "--capacity", 16, "--bullets", 8]
 # With no hit box to stand on, the ship is at y = 231: it has lines 215 to 230.
-SCENARIO = "[scenario]\nframes = 6\nwarm_up = 2\n[emitter]\nangle = random\ncount = 100%\nhold = yes\n"
+SCENARIO = "[scenario]\nframes = 6\nwarm_up = 2\n" \
+           "[emitter]\nkind = 2\nangle = random\ncount = 100%\nhold = yes\n"
 
 
 def machine(bench, display="", like="x68000", keys="", **code):
@@ -29,7 +30,7 @@ def at_line(line):
 
 def test_every_cycle_is_counted_as_motorolas_tables_have_it(bench):
     row, = bench.rows(*machine(bench, "per_sprite = 16\nbase = 7", show=at_line(100)), *RUN)
-    sprites = 1 + row["mean_live"]
+    sprites = 1 + row["live"]["mean"]
     call = 20 + 16
     begin, keep = call + 28, call
     end = call + 28 + 128 * (24 + 22 + 10 + 8 + 10) + 4 + sprites * (20 + 24 - 2)
@@ -108,6 +109,16 @@ def test_verify_makes_frames_late_so_that_the_last_picture_must_be_kept(bench):
     done = bench("verify", *options, "--pool", "dense", "--format", "16.16", "--scenario",
                  "short.ini", code=1)
     assert "is missing from the video chip's table" in done.stdout
+
+
+def test_a_pools_own_fault_is_still_the_pools(bench):
+    source = (ROOT / "core" / "pools" / "array-scan.c").read_text()
+    start = "void pool_move(void)\n{"
+    assert start in source
+    crash = "static int moves; if (++moves == 5) *(volatile char *)0xEB0000 = 0;"
+    bench.write("crashes.c", source.replace(start, start + crash))
+    done = bench("run", *machine(bench), "--pool", "crashes.c", *RUN[2:], code=1)
+    assert "frame 4: pool_move: " in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("text, message", [

@@ -25,7 +25,7 @@ typedef struct {
     size_t state_bytes;
     int record_bytes;
     uint16_t position_mask, pattern_mask, attr_mask; /* the bits of a record that reach the chip */
-    int top; /* the y of a sprite that starts on the picture's first line */
+    uint16_t attr_on; /* a sprite whose attr has none of these is off; 0 if there is no such rule */
 
     /* For a write to one of the board's devices or ports. Either may be NULL. */
     void (*write)(Video *video, uint32_t address, int size, uint32_t value);

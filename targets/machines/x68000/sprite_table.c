@@ -7,7 +7,7 @@
 enum { SPRITE_RAM = 0xEB0000, SPRITE_CONTROL = 0xEB0808, RASTER_REGISTER = 0xE80012 };
 enum { SPRITES = 128, RECORD_BYTES = 8, SIDE = 16, SPRITES_ON = 0x200, TEN_BITS = 0x3FF };
 enum { RASTERS = 568, BLANK_RASTER = 552, FIRST_RASTER = 40, LINES = 256, RASTERS_A_LINE = 2 };
-enum { USES_MAX = 48 };
+enum { PRIORITY = 3, USES_MAX = 48 };
 
 typedef struct {
     uint8_t record[RECORD_BYTES];
@@ -43,7 +43,7 @@ static unsigned field(const Slot *slot, size_t number)
 static void end_use(Video *video, Slot *slot, int line)
 {
     int y = (int)field(slot, 1) & TEN_BITS;
-    bool is_on = field(slot, 3) & 3;
+    bool is_on = field(slot, 3) & PRIORITY;
     if (!is_on || MAX(y - SIDE, slot->from_line) >= MIN(y, line))
         return;
     if (slot->use_count == USES_MAX)
@@ -120,6 +120,7 @@ const SpriteTable x68000_sprite_table = {
     .position_mask = TEN_BITS,
     .pattern_mask = 0xFFFF,
     .attr_mask = 0, /* the priority, which display code may choose */
+    .attr_on = PRIORITY,
     .write = write_chip,
     .take_interrupt = take_interrupt,
     .end_refresh = end_refresh,

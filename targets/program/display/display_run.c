@@ -35,9 +35,10 @@ struct DisplayRun {
     uint64_t glue_cycles;
     Entry entries[ENTRIES];
     VideoBus bus;
-    int frames;             /* that have ended */
-    DisplayWork work;       /* since the frame began */
-    bool is_in_frame;       /* only then does the trial's observer see the calls */
+    int frames;       /* that have ended */
+    DisplayWork work; /* since the frame began */
+    bool is_in_frame; /* only then does the trial's observer see the calls */
+    bool has_finished;
     double free_at;         /* when, in this refresh, the last call ended */
     FrameSprites *open;     /* the frame being made */
     FrameSprites *finished; /* the one before it */
@@ -199,6 +200,7 @@ bool display_run_finish(DisplayRun *run, GError **error)
     if (!begin_refresh(run, error) || !end_refresh(run, error))
         return false;
     log_picture(run);
+    run->has_finished = true;
     return true;
 }
 
@@ -238,6 +240,9 @@ DisplayRun *display_run_new(Trial *trial, Guest *guest, const PoolPort *port, ui
 
 void display_run_free(DisplayRun *run)
 {
+    /* The log is a frame behind the pool until then, so it cannot be judged beside it. */
+    if (!run->has_finished)
+        run->trial->drawn = NULL;
     video_bus_clear(&run->bus);
     g_array_unref(run->table_entries);
     g_array_unref(run->held);

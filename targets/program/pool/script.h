@@ -14,6 +14,7 @@ typedef struct {
     int field_max_x, field_max_y;
     bool byte_sprites; /* a sprite's fields are bytes */
     bool attr_is_size; /* as in the Mega Drive's own table */
+    uint16_t attr_on;  /* bits that every kind's attr has */
 } Rules;
 
 typedef struct {
