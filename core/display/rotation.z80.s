@@ -1,12 +1,13 @@
 ; Sprite rotation for the MSX and the MSX2. display.h says how to call it.
 ;
 ; The chip draws the first four sprites of a line (eight on an MSX2), and has 32 in all. The game's
-; own go first. The bullets follow from left to right in one frame, and from right to left in the
-; next, so a line may hold twice its limit. They go by x, because a pool's own order changes.
+; own go first. How crowded the screen is decides the order of the bullets:
 ;
-; In a larger crowd, that would never show those in the middle. So when a band of 16 lines holds
-; more, or the table is overfull, the order sweeps: always to the right and round again, from a
-; bullet that is about 3/8 of the way further on in each frame.
+; - If no line can be full, it is the queue's, which costs the least.
+; - Otherwise they go from left to right in one frame, and from right to left in the next, so a line
+;   may hold twice its limit. They go by x because a pool's own order changes.
+; - With more on a line, or an overfull table, that would never show those in the middle. So the
+;   order sweeps: always to the right and round again, from a bullet about 3/8 further on each frame.
 ;
 ; No record is moved. One page of RAM holds a circular list, in which each byte is the place of the
 ; next. It has a marker for each 16 columns, and each bullet is put in after its marker.
@@ -34,7 +35,7 @@ shown:          .ds     1               ; bullets
 base:           .ds     2
 start:          .ds     1               ; the place before the first that is shown
 window:         .ds     2               ; in bytes after first_bullet
-turn:           .ds     1
+went_right:     .ds     1               ; 1 if the last frame was the first of a pair
 sweeps_left:    .ds     1
 sweep:          .ds     1
 band_shift:     .ds     1
@@ -65,13 +66,19 @@ state_end:
         ld      (hl), a
         .endm
 
-; Counts the sprite whose y is at DE. B is band_shift.
-        .macro  count_in_band
-        ld      a, (de)
-        add     a, b
+; Counts B sprites from DE on, each in its band. C is band_shift.
+        .macro  count_in_bands times, ?again
+again:  ld      a, (de)
+        add     a, c
         and     a, #BAND
         ld      l, a
+        .rept   times
         inc     (hl)
+        .endm
+        .rept   4
+        inc     de
+        .endm
+        djnz    again
         .endm
 
         .macro  next_bullet ?again
@@ -168,22 +175,38 @@ is_overfull:
         ret
 
 order_bullets:
-        ld      hl, #turn
-        inc     (hl)
+        ld      hl, #went_right
         ld      a, (sweeps_left)
-        or      a, a
-        jr      nz, 1$
-        bit     0, (hl)
-        jp      nz, list_leftwards
-1$:     call    list_rightwards
-        call    count_kept
+        cp      a, (hl)
+        ld      (hl), #0
+        jp      c, list_leftwards       ; it did, and no sweep has begun
+        call    count_sprites
+        call    find_busy_lines
+        sbc     a, a
+        ld      b, a                    ; -1 if there are none
         call    empty_bands
         ld      a, (sweeps_left)
-        jp      p, 2$
+        jp      p, 1$
         ld      a, #SWEEP_FRAMES
-2$:     sub     a, #1
-        ret     c
+1$:     sub     a, #1
+        jr      nc, list_to_sweep
+        inc     b
+        jr      z, keep_all
+        ld      a, #1
+        ld      (went_right), a
+        jr      list_rightwards
+
+keep_all:
+        ld      hl, #shown
+        ld      a, (kept)
+        add     a, (hl)
+        ld      (kept), a
+        ld      (hl), b
+        ret
+
+list_to_sweep:
         ld      (sweeps_left), a
+        call    list_rightwards
 ; Moves `start` on by sweep / 256 of the list.
         ld      a, (sweep)
         add     a, #SWEEP_STEP
@@ -213,11 +236,6 @@ list_rightwards:
         ld      a, #MARKER
         ld      c, #16
         link_markers
-        ld      a, (band_shift)
-        add     a, #BAND_STEP
-        and     a, #15
-        ld      (band_shift), a
-        push    af
         ld      hl, (first_bullet)
         dec     hl
         dec     hl
@@ -231,15 +249,11 @@ list_rightwards:
         add     hl, bc
         inc     hl
         ex      de, hl
-        pop     af
-        ld      b, a
         ld      h, #>PAGE
 1$:     link_bullet
+        .rept   4
         dec     de
-        count_in_band
-        dec     de
-        dec     de
-        dec     de
+        .endm
         ld      a, c
         sub     a, #4
         ld      c, a
@@ -268,31 +282,50 @@ list_leftwards:
         ld      c, b
         inc     de
 1$:     link_bullet
+        .rept   4
         inc     de
-        inc     de
-        inc     de
-        inc     de
+        .endm
         ld      a, c
         add     a, #4
         ld      c, a
         jp      nc, 1$
         ret
 
-; Each counts twice, as it takes its room in both frames.
-count_kept:
+; The game's own count twice, as they take their room in both frames. Leaves the page in H.
+count_sprites:
+        ld      a, (band_shift)
+        add     a, #BAND_STEP
+        and     a, #15
+        ld      (band_shift), a
+        ld      c, a
+        ld      h, #>PAGE
+        ld      a, (listed)
+        ld      b, a
+        ld      de, (first_bullet)
+        count_in_bands 1
         ld      a, (kept)
         or      a, a
         ret     z
-        ld      c, a
+        ld      b, a
         ld      de, #_sprite_queue
-1$:     count_in_band
-        inc     (hl)
-        inc     de
-        inc     de
-        inc     de
-        inc     de
-        dec     c
-        jr      nz, 1$
+        count_in_bands 2
+        ret
+
+; Sets the carry if there are none. A line's sprites all start in one band or the next.
+find_busy_lines:
+        ld      l, #0
+        ld      a, (hl)
+band = 1
+        .rept   BANDS - 1
+        ld      l, #16 * band
+        add     a, (hl)
+        ccf
+        ret     nc
+        cp      a, #2 * BAND_EMPTY + LINE_LIMIT + 1
+        ret     nc
+        ld      a, (hl)
+band = band + 1
+        .endm
         ret
 
 ; Sets the sign flag if any band was crowded.
@@ -328,23 +361,41 @@ send_bullets:
         ld      b, a
         ld      hl, (start)
         ld      h, #>PAGE
-        .ifeq   SPRITE_COLOUR_TABLE
-        ld      de, (base)
-        .endif
+        .if     SPRITE_COLOUR_TABLE
 1$:     next_bullet
         push    hl
-        .if     SPRITE_COLOUR_TABLE
         ld      a, l
         ld      hl, (base)
         add     a, l
         ld      l, a
-        jr      nc, . + 3
+        jr      nc, 2$
         inc     h
-        .else
-        ld      h, #0
-        add     hl, de
-        .endif
-        send_record
+2$:     send_record
         pop     hl
         jp      nz, 1$
+        .else
+; An MSX1 needs 11 cycles between two OUTIs. The next bullet is found in those.
+        next_bullet
+        ex      de, hl
+        ld      a, (base)
+1$:     add     a, e
+        ld      l, a
+        ld      a, (base + 1)
+        adc     a, #0
+        ld      h, a
+        outi
+        ld      a, (de)
+        ld      e, a
+        outi
+        rrca
+        jr      nc, 3$
+2$:     ld      a, (de)
+        ld      e, a
+        rrca
+        jr      c, 2$
+3$:     outi
+        ld      a, (base)
+        outi
+        jp      nz, 1$
+        .endif
         ret
