@@ -9,7 +9,7 @@ PLAIN = (ROOT / "tests" / "display" / "plain.m68k.S").read_text()
 RUN = ["--pool", "dense", "--scenario", "short.ini", "--capacity", 16, "--bullets", 8]
 # With no hit box to stand on, the ship is at y = 231: it has lines 215 to 230.
 SCENARIO = "[scenario]\nframes = 6\nwarm_up = 2\n" \
-           "[emitter]\nkind = 2\nangle = random\ncount = 100%\nhold = yes\n"
+           "[emitter]\nangle = random\ncount = 100%\nhold = yes\n"
 
 
 def machine(bench, display="", like="x68000", keys="", **code):

@@ -133,6 +133,8 @@ static void add_pairing(Plan *plan, const Options *options, PoolBuild build, con
                    machine->field_max_y,
                    .byte_sprites = machine->sprites->field_bytes == 1,
                    .attr_is_size = build.writes_chip_table};
+    if (machine->display_code.path != NULL)
+        rules.attr_on = machine->board->sprite_table->attr_on;
     add_builds(plan, options, file,
                (Subject){machine, pool, skip.format, .rules = rules, .build = build});
 }

@@ -27,7 +27,7 @@ void model_make_tables(const Rules *rules, const double *speeds, KindTables *tab
                                tables->velocity[type][angle]);
         /* Arbitrary, and using every byte, so that only a pool that reads them gets them right. */
         tables->pattern[type] = (0x2D34 * type + 0x0108) & tables->pattern_mask;
-        tables->attr[type] = (0x4B1D * type + 0x0203) & tables->attr_mask;
+        tables->attr[type] = ((0x4B1D * type + 0x0203) & tables->attr_mask) | rules->attr_on;
     }
 }
 

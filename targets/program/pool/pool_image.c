@@ -158,11 +158,12 @@ static PoolImage *load_game(const PoolBuild *build, GError **error)
 {
     const Machine *machine = build->settings.machine;
     if (machine->display_code.path != NULL)
-        return fail_null(error,
-                         "%s: a game keeps its sprites in a table of its own, so the display code "
-                         "of %s (%s) cannot run behind it; choose a machine that has none",
-                         path_for_display(build->source), machine->name,
-                         machine->display_code.name);
+        return fail_null(
+            error,
+            "%s: a game keeps its sprites in a table of its own, so the display code "
+            "of %s (%s) cannot run behind it; choose a machine that has none, such as %s",
+            path_for_display(build->source), machine->name, machine->display_code.name,
+            machine->board->variants[0]);
     g_autoptr(Image) image = code_load(&build->game_file->code, &build->settings, error);
     if (image == NULL)
         return NULL;
