@@ -54,6 +54,11 @@
 #define SPRITE_QUEUE_PRIVATE 0
 #endif
 
+/* 1 if the game links display/ring.m68k.S, which then holds the queue. */
+#ifndef DISPLAY_RING
+#define DISPLAY_RING 0
+#endif
+
 /* 1 adds pool_fire and pool_graze, and needs the game's bullet_think. 0 costs no code or RAM. */
 #ifndef POOL_STEERING
 #define POOL_STEERING 0

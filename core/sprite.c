@@ -1,6 +1,8 @@
 #include "pool.h"
 
+#if !DISPLAY_RING
 SpriteRecord sprite_queue[SPRITE_QUEUE_CAPACITY + SPRITE_QUEUE_SLACK];
+#endif
 SpriteRecord *sprite_next = sprite_queue;
 
 #if FIELD_IS_WIDE

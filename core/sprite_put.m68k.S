@@ -4,7 +4,11 @@
  */
 #include "pool_config.h"
 
-#define QUEUE_END (sprite_queue + 8 * (POOL_CAPACITY + SPRITE_OTHERS))
+#if DISPLAY_RING
+#define QUEUE_END sprite_end    /* a variable, as its two tables take turns */
+#else
+#define QUEUE_END #(sprite_queue + 8 * (POOL_CAPACITY + SPRITE_OTHERS))
+#endif
 /* A 16-bit argument is the low word of its stack slot. */
 #define WORD_ARGUMENT(n) (2 + 4 * (n))(%sp)
 
@@ -19,7 +23,7 @@ sprite_put:
         cmp.w   #FIELD_MAX_Y, %d1
         bhi.s   1f
         move.l  sprite_next, %a0
-        cmp.l   #QUEUE_END, %a0
+        cmp.l   QUEUE_END, %a0
         bcc.s   1f
 #if SPRITE_LAYOUT == SPRITES_MEGADRIVE
         add.w   #SPRITE_ORIGIN_Y, %d1
@@ -44,7 +48,7 @@ sprite_put:
 sprite_put_record:
         move.l  4(%sp), %a1
         move.l  sprite_next, %a0
-        cmp.l   #QUEUE_END, %a0
+        cmp.l   QUEUE_END, %a0
         bcc.s   1f
 #if SPRITE_LAYOUT == SPRITES_MEGADRIVE
         move.w  (%a1)+, %d0             /* y */

@@ -1,21 +1,23 @@
 /* A sprite multiplexer for the X68000, in its 256-line modes. display.h says how to call it.
  *
  * The chip has 128 slots. The game's own sprites take the first of them for the whole picture.
- * The others are a ring of four groups, which the bullets pass through from the top of the screen
+ * The others are a ring of three groups, which the bullets pass through from the top of the screen
  * down: when the beam has left a group behind, a raster interrupt fills it with the next bullets.
  *
- * So the bullets must be in order of y, to within a band of a few lines. They are not moved for
+ * So the bullets must be in order of y, to within a band of eight lines. They are not moved for
  * that. Each record's last word becomes a link, and the record goes on its band's list:
  *
  *     marker 0 > bullet > bullet > marker 1 > marker 2 > bullet > ... > end
  *
  * A marker is a sprite below the screen whose link is the head of a list, and each list runs on
  * into the next marker. The end is another, which links to itself. So copying needs no tests.
+ *
+ * Two tables of records take turns: the game fills one while the other is on the screen.
  */
 #include "pool_config.h"
 
-#if SPRITE_LAYOUT != SPRITES_X68000
-#error "the ring is for the X68000's sprites"
+#if SPRITE_LAYOUT != SPRITES_X68000 || !DISPLAY_RING
+#error "the ring is for the X68000's sprites, and every file needs DISPLAY_RING set to 1"
 #endif
 
 /* Every bullet's priority against the backgrounds, in place of its attr. 3 is in front. */
@@ -31,18 +33,11 @@
 #define RING_LINE_RASTERS 2
 #endif
 
-/* The fewest lines from one raster interrupt to the next. A group takes 4 to copy. The chip cannot
- * tell where the beam is, so if other code holds the interrupt up for longer than this, the next
- * one may be missed, and the rest of that picture has no bullets. */
+/* The fewest lines from one raster interrupt to the next. A group takes 5 to copy. The chip cannot
+ * tell where the beam is, so if other code holds an interrupt up for longer than this, the next
+ * may be missed, and the rest of that one picture has no bullets. */
 #ifndef RING_GAP
-#define RING_GAP 6
-#endif
-
-#ifndef GROUPS
-#define GROUPS 4
-#endif
-#ifndef BAND
-#define BAND 8                  /* lines */
+#define RING_GAP 8
 #endif
 
 #define SPRITE_RAM 0xEB0000
@@ -50,188 +45,237 @@
 #define NO_RASTER 1023
 #define SLOTS 128
 #define LINES 256
-#define BELOW_SCREEN 512        /* added to y */
+
+#define GROUPS 3
+#define GROUP_MAX (SLOTS / GROUPS)
+#define KEPT_MAX (SLOTS - GROUPS)
 
 /* A record, and a slot. A sprite covers the 16 lines before its y. */
 #define Y 2
-#define LINK 6                  /* an offset in the table; a slot has its priority here */
+#define LINK 6                  /* in a record: the low word of the next one's address */
+#define PRIORITY 6              /* in a slot */
 #define RECORD 8
 
-#define BANDS ((LINES + 16) / BAND)
-#define BAND_MASK (BELOW_SCREEN - BAND)
-#define GROUP_MAX (SLOTS / GROUPS)
-#define KEPT_MAX (SLOTS - GROUPS)
-#define UNROLLED 16
+/* A band has as many lines as a record has bytes, so a masked y is its marker's offset. */
+#define BANDS ((LINES + 16) / RECORD)
+#define BAND_MASK 0x1F8
+#define BELOW_SCREEN 0x200      /* added to y */
+
+/* Records that are to be copied are counted in bytes of the code that copies them. */
+#define COPY 10
 
 /* A table starts with the end record. */
-#define KEPT 8                  /* in bytes, as are the next two */
-#define GROUP 10
-#define FIRST_SLOT 12
-#define ENTRY 14                /* how much of `copies` a group skips */
-#define MARKERS 16              /* each at its band's first y, with room for any y at all */
-#define RECORDS (MARKERS + BELOW_SCREEN)
+#define KEPT 8                  /* bytes of the game's own sprites */
+#define RING 10                 /* bytes in all three groups */
+#define FIRST_SLOT 12           /* where this frame starts the ring, in bytes from its end */
+#define GROUP_COPIES 14
+#define ALL_COPIES 16           /* the bullets and the markers */
+#define MARKERS 18              /* with room for any y, though only BANDS are linked up */
+#define RECORDS (MARKERS + BAND_MASK + RECORD)
 #define QUEUE_BYTES (RECORD * (POOL_CAPACITY + SPRITE_OTHERS))
 #define TABLE (RECORDS + QUEUE_BYTES + 8 * RECORD)      /* with sprite.h's slack */
 
-#if TABLE > 32767
-#error "a link cannot reach so many sprites"
+/* Two tables, and a step over each 64 KB boundary that they can meet. */
+#if 2 * TABLE < 0x10000
+#define ROOM (3 * TABLE)
+#else
+#define ROOM (4 * TABLE)
 #endif
 
-        .macro  display_function name
-        .globl  \name
+#define UNROLLED 24
+
+        .macro  routine name
         .type   \name, @function
 \name:
         .endm
 
+        .macro  end_routine name
+        .size   \name, . - \name
+        .endm
+
+/* From bytes of records. Changes d1. */
+        .macro  to_copies bytes
+        move.w  \bytes, %d1
+        lsr.w   #2, %d1
+        add.w   %d1, \bytes
+        .endm
+
         .text
-        display_function display_init
-        move.w  #NO_RASTER, RASTER
+        .globl  display_init, display_begin, display_keep, display_end, display_show
+        .globl  display_interrupt
+
+routine display_init
         move.w  #RECORD * KEPT_MAX, kept_before
-        lea     tables, %a0
-        move.l  %a0, finished
+        clr.w   first_group
+        move.l  #sprite_queue, %d0
         bsr.s   make_table
-        lea     tables + TABLE, %a0
+        move.l  %d0, spare
+        add.l   #TABLE, %d0
         bsr.s   make_table
-        bsr.s   display_begin           /* an empty frame, for a blank that comes before the first */
+        move.l  %d0, filling
+        clr.l   finished
+        bsr.s   display_begin           /* an empty frame clears the chip */
         bsr.w   display_end
+        bsr.w   display_show
         bra.s   display_begin
+end_routine display_init
 
-/* Makes the end and the markers of the table at a0. A marker's y is in the band before it. */
-make_table:
+/* Makes a table at d0. All its addresses must have one high word, so if it would cross into the
+ * next 64 KB, d0 is moved on to there. A marker's y is in the band before it. */
+routine make_table
+        cmp.w   #0x10000 - TABLE, %d0
+        bcs.s   1f
+        clr.w   %d0
+        add.l   #0x10000, %d0
+1:      move.l  %d0, %a0
         move.l  #BELOW_SCREEN + BAND_MASK, (%a0)
-        clr.l   4(%a0)
+        move.w  %d0, LINK(%a0)
         lea     MARKERS(%a0), %a0
-        move.l  #BELOW_SCREEN - 1, %d0
-        moveq   #BANDS - 1, %d1
-1:      move.l  %d0, (%a0)
-        addq.w  #BAND / 2, %d0
-        addq.w  #BAND / 2, %d0
-        lea     BAND(%a0), %a0
-        dbra    %d1, 1b
+        move.l  #BELOW_SCREEN - 1, %d1
+2:      move.l  %d1, (%a0)
+        addq.l  #RECORD, %a0
+        addq.w  #RECORD, %d1
+        cmp.w   #BELOW_SCREEN + RECORD * (BANDS - 1), %d1
+        bcs.s   2b
         rts
-        .size   display_init, . - display_init
+end_routine make_table
 
-        display_function display_begin
-        lea     tables, %a0
+routine display_begin
+        move.l  filling, %a0
         cmp.l   finished, %a0
         bne.s   1f
-        lea     TABLE(%a0), %a0
-1:      move.l  %a0, filling
-        clr.w   KEPT(%a0)
+        move.l  spare, filling
+        move.l  %a0, spare
+        move.l  filling, %a0
+1:      clr.w   KEPT(%a0)
         lea     RECORDS(%a0), %a0
         move.l  %a0, sprite_next
-        lea     QUEUE_BYTES(%a0), %a0
+        add.l   #QUEUE_BYTES, %a0
         move.l  %a0, sprite_end
         rts
-        .size   display_begin, . - display_begin
+end_routine display_begin
 
-        display_function display_keep
+routine display_keep
         move.l  filling, %a0
-        move.l  sprite_next, %d0
-        sub.l   %a0, %d0
+        move.w  sprite_next + 2, %d0
+        sub.w   %a0, %d0
         sub.w   #RECORDS, %d0
         cmp.w   #RECORD * KEPT_MAX, %d0
         bls.s   1f
         move.w  #RECORD * KEPT_MAX, %d0
 1:      move.w  %d0, KEPT(%a0)
         rts
-        .size   display_keep, . - display_keep
+end_routine display_keep
 
-/* Where a line is crowded, the chip draws the first slots, and where the ring is too short, the
- * last of a list are lost. So each frame starts the ring at another group, and the lists at another
- * bullet: it is `turn` 65,536ths of the way along. Steps of the golden ratio spread those evenly. */
-        display_function display_end
-        movem.l %d2-%d5, -(%sp)
+/* On a crowded line the chip draws the first slots, and in a crowded band the last of the list come
+ * too late. So that bullets lose in turn, each frame starts the ring at another group, and the
+ * lists at another bullet. */
+routine display_end
+        movem.l %d2-%d6/%a2, -(%sp)
         move.l  filling, %a1
         addq.w  #1, frames
         bsr.s   divide_ring
         bsr.w   empty_bands
-        move.w  KEPT(%a1), %d4
-        add.w   #RECORDS, %d4           /* the first bullet */
-        move.l  sprite_next, %d3
-        sub.l   %a1, %d3                /* past the last */
-        move.w  %d3, %d5
-        sub.w   %d4, %d5
+        lea     RECORDS(%a1), %a0
+        move.w  %a0, %d5
+        add.w   KEPT(%a1), %d5          /* the first bullet */
+        move.w  sprite_next + 2, %d4    /* past the last */
+        move.w  %d4, %d6
+        sub.w   %d5, %d6
+        move.w  %d6, %d0
+        to_copies %d0
+        add.w   #COPY * BANDS, %d0
+        move.w  %d0, ALL_COPIES(%a1)
         move.w  frames, %d0
-        mulu    #40503, %d0
-        mulu    %d0, %d5
-        swap    %d5
-        and.w   #-RECORD, %d5
-        add.w   %d4, %d5                /* this frame's start */
+        mulu    #40503, %d0             /* steps of the golden ratio spread the starts evenly */
+        mulu    %d0, %d6
+        swap    %d6
+        and.w   #-RECORD, %d6
+        add.w   %d5, %d6                /* this frame's start */
+        move.w  %d6, %d1
+        bsr.w   link_records
         move.w  %d5, %d1
-        bsr.s   link_records
-        move.w  %d4, %d1
-        move.w  %d5, %d3
-        bsr.s   link_records
+        move.w  %d6, %d4
+        bsr.w   link_records
         move.l  %a1, finished           /* one write, as the blank may come at any moment */
-        movem.l (%sp)+, %d2-%d5
+        movem.l (%sp)+, %d2-%d6/%a2
         rts
+end_routine display_end
 
-/* Shares out the slots that are not kept. The few left over come before the first group. */
-divide_ring:
+/* Shares out the slots that the table at a1 does not keep. Any left over come before the groups. */
+routine divide_ring
         move.l  #RECORD * SLOTS, %d0
         sub.w   KEPT(%a1), %d0
         divu    #GROUPS, %d0
         and.w   #-RECORD, %d0
-        move.w  %d0, GROUP(%a1)
-        moveq   #0, %d1
-        move.w  frames, %d1
-        divu    #GROUPS, %d1
-        swap    %d1
-        addq.w  #1, %d1
-        mulu    %d0, %d1
-        neg.w   %d1
-        move.w  %d1, FIRST_SLOT(%a1)    /* back from the end of the ring */
-        neg.w   %d0
-        add.w   #RECORD * GROUP_MAX, %d0
         move.w  %d0, %d1
-        lsr.w   #2, %d1
-        add.w   %d1, %d0                /* a copy is ten bytes of code */
-        move.w  %d0, ENTRY(%a1)
+        mulu    #GROUPS, %d1
+        move.w  %d1, RING(%a1)
+        move.w  first_group, %d1
+        subq.w  #1, %d1
+        bgt.s   1f
+        moveq   #GROUPS, %d1
+1:      move.w  %d1, first_group
+        mulu    %d0, %d1
+        move.w  %d1, FIRST_SLOT(%a1)
+        to_copies %d0
+        move.w  %d0, GROUP_COPIES(%a1)
         rts
+end_routine divide_ring
 
-/* Links the records of the table at a1, from offset d1 up to d3. */
-link_records:
-        lea     0(%a1,%d1.w), %a0
-        move.w  #BAND_MASK, %d2
-        sub.w   #RECORD * UNROLLED, %d3
-        bra.w   2f
+/* Links each marker of the table at a1 to the next, and the last to the end. */
+routine empty_bands
+        moveq   #MARKERS, %d0
+        add.w   %a1, %d0
+        .set    .Lmarker, MARKERS
+        .rept   BANDS - 1
+        addq.w  #RECORD, %d0
+        move.w  %d0, .Lmarker + LINK(%a1)
+        .set    .Lmarker, .Lmarker + RECORD
+        .endr
+        move.w  %a1, .Lmarker + LINK(%a1)
+        rts
+end_routine empty_bands
 
+/* Puts a record at the head of its band's list. d1 is its address, and it is `at` bytes from a0. */
         .macro  link_record at
         move.w  \at + Y(%a0), %d0
         and.w   %d2, %d0
-        move.w  MARKERS + LINK(%a1,%d0.w), \at + LINK(%a0)
-        move.w  %d1, MARKERS + LINK(%a1,%d0.w)
+        add.w   %d3, %d0
+        move.l  %d0, %a2                /* the link of the band's marker */
+        move.w  (%a2), \at + LINK(%a0)
+        move.w  %d1, (%a2)
         addq.w  #RECORD, %d1
         .endm
 
-1:      .set    at, 0
+/* Links the records of the table at a1, from d1 up to d4. Both are low words of addresses. */
+routine link_records
+        move.l  %a1, %d0
+        move.w  %d1, %d0
+        move.l  %d0, %a0
+        move.w  #BAND_MASK, %d2
+        moveq   #MARKERS + LINK, %d3
+        add.w   %a1, %d3
+        sub.w   #RECORD * UNROLLED, %d4
+        bra.w   2f
+1:      .set    .Lat, 0
         .rept   UNROLLED
-        link_record at
-        .set    at, at + RECORD
+        link_record .Lat
+        .set    .Lat, .Lat + RECORD
         .endr
         lea     RECORD * UNROLLED(%a0), %a0
-2:      cmp.w   %d3, %d1
+2:      cmp.w   %d4, %d1
         bls.w   1b
-        add.w   #RECORD * UNROLLED, %d3
+        add.w   #RECORD * UNROLLED, %d4
         bra.s   4f
 3:      link_record 0
         addq.l  #RECORD, %a0
-4:      cmp.w   %d3, %d1
+4:      cmp.w   %d4, %d1
         bcs.s   3b
         rts
+end_routine link_records
 
-empty_bands:
-        .set    at, MARKERS
-        .rept   BANDS - 1
-        move.w  #at + BAND, at + LINK(%a1)
-        .set    at, at + BAND
-        .endr
-        clr.w   at + LINK(%a1)
-        rts
-        .size   display_end, . - display_end
-
-        display_function display_show
+routine display_show
         movem.l %a2-%a3, -(%sp)
         move.l  finished, %a2
         lea     RECORDS(%a2), %a0
@@ -251,72 +295,82 @@ empty_bands:
         bcc.s   3f
         moveq   #0, %d0
 3:      add.w   #RECORD * (GROUPS - 1), %d0
-        moveq   #RING_PRIORITY, %d1
 4:      move.w  #0, Y(%a1)
-        move.w  %d1, LINK(%a1)
+        move.w  #RING_PRIORITY, PRIORITY(%a1)
         addq.l  #RECORD, %a1
         subq.w  #RECORD, %d0
         bcc.s   4b
 
         lea     MARKERS(%a2), %a0
         lea     SPRITE_RAM + RECORD * SLOTS, %a1
-        add.w   FIRST_SLOT(%a2), %a1
+        sub.w   FIRST_SLOT(%a2), %a1
         lea     rasters, %a3
-        moveq   #GROUPS - 1, %d1
-        move.w  #RING_TOP_RASTER, (%a3)+
-5:      bsr.s   fill_group
-        dbra    %d1, 5b
-        move.w  #NO_RASTER, %d0
-        cmp.l   %a2, %a0
-        beq.s   6f
+        move.w  #RING_TOP_RASTER - RING_LINE_RASTERS * RING_GAP, (%a3)+
+        move.l  %a2, %d0
+        move.w  ALL_COPIES(%a2), %d1
+        .rept   GROUPS                  /* whole groups, which wipes out the last picture */
+        move.w  GROUP_COPIES(%a2), %d0
+        sub.w   %d0, %d1
+        bsr.w   fill_group
+        .endr
         move.w  -2 * GROUPS(%a3), %d0
-6:      move.w  %d0, RASTER
+        cmp.w   ALL_COPIES(%a2), %d1
+        bcs.s   5f
+        moveq   #0, %d1                 /* there are no more */
+        move.w  #NO_RASTER, %d0
+5:      move.w  %d1, copies_left
         movem.l %a0-%a3, progress
+        move.w  %d0, RASTER
         movem.l (%sp)+, %a2-%a3
         rts
-        .size   display_show, . - display_show
+end_routine display_show
 
 /* It asks for the next interrupt first, so that the copying cannot make it miss that raster. */
-        display_function display_interrupt
+routine display_interrupt
         movem.l %d0/%a0-%a3, -(%sp)
         movem.l progress, %a0-%a3
+        move.l  %a2, %d0
         move.w  -2 * (GROUPS - 1)(%a3), RASTER
-        bsr.s   fill_group
-        cmp.l   %a2, %a0
-        bne.s   1f
-        move.w  #NO_RASTER, RASTER
-1:      movem.l %a0-%a3, progress
+        move.w  GROUP_COPIES(%a2), %d0
+        sub.w   %d0, copies_left
+        bhi.s   1f
+        move.w  #NO_RASTER, RASTER      /* the last group may be short */
+        add.w   copies_left, %d0
+        clr.w   copies_left
+1:      bsr.s   fill_group
+        movem.l %a0-%a3, progress
         movem.l (%sp)+, %d0/%a0-%a3
         rte
-        .size   display_interrupt, . - display_interrupt
+end_routine display_interrupt
 
-/* Copies a group of records from a0, in the table at a2, to the slots at a1. Then adds to the list
- * at a3 the raster at which the beam will have passed them all. Changes d0. */
-        .type   fill_group, @function
-fill_group:
-        move.w  ENTRY(%a2), %d0
-        jmp     copies(%pc,%d0.w)
-copies:
+/* Copies records of the table at a2, from a0 on, to the slots at a1. The low word of d0 says how
+ * many, and its high word is a2's. Then it adds to the list at a3 the raster at which that group
+ * can be filled again. */
+routine fill_group
+        sub.w   #COPY * GROUP_MAX, %d0
+        neg.w   %d0
+        jmp     .Lcopies(%pc, %d0.w)
+.Lcopies:
         .rept   GROUP_MAX
         move.l  (%a0)+, (%a1)+          /* x and y */
         move.w  (%a0)+, (%a1)           /* the pattern */
         addq.l  #4, %a1
-        move.w  (%a0), %a0
-        add.l   %a2, %a0
+        move.w  (%a0), %d0              /* the link */
+        move.l  %d0, %a0
         .endr
         cmp.l   #SPRITE_RAM + RECORD * SLOTS, %a1
         bne.s   1f
-        .rept   GROUPS
-        sub.w   GROUP(%a2), %a1
-        .endr
-1:      move.w  Y(%a0), %d0             /* the next record's band is no earlier than any of theirs */
+        sub.w   RING(%a2), %a1
+
+        /* The later of: the end of the next record's band, and RING_GAP after the last raster. */
+1:      move.w  Y(%a0), %d0
         and.w   #BAND_MASK, %d0
-#if RING_LINE_RASTERS == 2
+        .if     RING_LINE_RASTERS == 2
         add.w   %d0, %d0
-#endif
-        add.w   #RING_TOP_RASTER + RING_LINE_RASTERS * (BAND - 1 - RING_GAP), %d0
+        .endif
+        add.w   #RING_TOP_RASTER + RING_LINE_RASTERS * (RECORD - 1 - RING_GAP), %d0
         cmp.w   -2(%a3), %d0
-        bcc.s   2f
+        bge.s   2f
         move.w  -2(%a3), %d0
 2:      add.w   #RING_LINE_RASTERS * RING_GAP, %d0
         cmp.w   #RING_TOP_RASTER + RING_LINE_RASTERS * LINES, %d0
@@ -324,16 +378,19 @@ copies:
         move.w  #NO_RASTER, %d0
 3:      move.w  %d0, (%a3)+
         rts
-        .size   fill_group, . - fill_group
+end_routine fill_group
 
         .bss
         .even
-        .globl  sprite_end
-sprite_end:     .skip   4
-finished:       .skip   4       /* the newest whole table */
-filling:        .skip   4       /* the other */
-progress:       .skip   16      /* fill_group's a0 to a3, between interrupts */
-frames:         .skip   2
-kept_before:    .skip   2       /* by the last picture */
-rasters:        .skip   2 * (1 + GROUPS + LINES / RING_GAP + 1)
-tables:         .skip   2 * TABLE
+        .globl  sprite_queue, sprite_end
+sprite_end:     .space  4       /* of the room in the table that is being filled */
+filling:        .space  4       /* that table */
+spare:          .space  4       /* the other one */
+finished:       .space  4       /* whichever has the newest whole frame */
+progress:       .space  16      /* fill_group's a0 to a3, between interrupts */
+copies_left:    .space  2
+frames:         .space  2
+first_group:    .space  2       /* counted from the ring's end */
+kept_before:    .space  2       /* by the last picture */
+rasters:        .space  2 * (1 + GROUPS + LINES / RING_GAP + 1)
+sprite_queue:   .space  ROOM
