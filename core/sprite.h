@@ -15,7 +15,8 @@
 #include "pool_types.h"
 
 #if SPRITE_LAYOUT == SPRITES_MSX
-/* The MSX video chip's own layout. attr is the colour. */
+/* The MSX video chip's own layout. attr is the colour on an MSX1. An MSX2 ignores it, and has a
+ * table of colours, which its display code fills from attr. */
 typedef uint8_t sprite_field_t;
 typedef struct {
     uint8_t y, x, pattern, attr;

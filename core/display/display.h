@@ -29,7 +29,9 @@ void display_keep(void);
 void display_end(void);
 
 /* Sends the newest finished frame to the chip. Call it early in the vertical blank of every
- * refresh, so that a late frame shows the last picture again. */
+ * refresh, so that a late frame shows the last picture again. Rotation sends nothing unless a
+ * frame has ended since, as its chip keeps the table. On the MSX, call this and display_init with
+ * interrupts off. */
 void display_show(void);
 
 /* Only the ring has this: the handler of the raster interrupt. Put its address in the vector. */
