@@ -10,7 +10,7 @@ enum { RASTERS = 568, BLANK_RASTER = 552, FIRST_RASTER = 40, LINES = 256, RASTER
 enum { PRIORITY = 3, USES_MAX = 48 };
 
 typedef struct {
-    uint8_t record[RECORD_BYTES];
+    uint64_t record; /* its first byte is the highest */
     int from_line;
     double changed_at; /* in this refresh, or 0 */
     int use_count;
@@ -35,14 +35,14 @@ static int next_line(const Video *video)
     return rasters < 0 ? 0 : (int)MIN(rasters / RASTERS_A_LINE + 1, LINES);
 }
 
-static unsigned field(const Slot *slot, size_t number)
+static uint16_t field(const Slot *slot, int number)
 {
-    return (unsigned)slot->record[2 * number] << 8 | slot->record[2 * number + 1];
+    return (uint16_t)(slot->record >> 16 * (3 - number));
 }
 
 static void end_use(Video *video, Slot *slot, int line)
 {
-    int y = (int)field(slot, 1) & TEN_BITS;
+    int y = field(slot, 1) & TEN_BITS;
     bool is_on = field(slot, 3) & PRIORITY;
     if (!is_on || MAX(y - SIDE, slot->from_line) >= MIN(y, line))
         return;
@@ -58,16 +58,16 @@ static void end_use(Video *video, Slot *slot, int line)
 static void write_record(Video *video, uint32_t offset, int size, uint32_t value)
 {
     Slot *slot = &((Chip *)video->state)->slots[offset / RECORD_BYTES];
-    uint8_t bytes[4], *place = slot->record + offset % RECORD_BYTES;
-    for (int i = 0; i < size; i++)
-        bytes[i] = value >> 8 * (size - 1 - i);
+    unsigned shift = 8 * (RECORD_BYTES - offset % RECORD_BYTES - size);
+    uint64_t mask = ((UINT64_C(1) << 8 * size) - 1) << shift;
+    uint64_t record = (slot->record & ~mask) | (uint64_t)value << shift;
     video->bytes_written += size;
-    if (memcmp(place, bytes, size) == 0)
+    if (record == slot->record)
         return;
     int line = next_line(video);
     if (video->now - slot->changed_at >= 1.0 / RASTERS)
         end_use(video, slot, line);
-    memcpy(place, bytes, size);
+    slot->record = record;
     slot->from_line = line;
     slot->changed_at = video->now;
 }

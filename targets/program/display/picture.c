@@ -5,9 +5,8 @@ _Static_assert(BUCKETS_MAX >= 2 * (KEPT_MAX + SPRITES_SEEN_MAX), "the index is a
 
 /* A hash table of a frame's sprites, which may be alike. It is made afresh for every frame. */
 typedef struct {
-    const SpriteTable *table;
-    const FrameSprites *frame;
     size_t mask;
+    uint64_t keys[KEPT_MAX + SPRITES_SEEN_MAX];
     int16_t buckets[BUCKETS_MAX]; /* a sprite's number plus 1, and negative once it is shown */
 } Index;
 
@@ -26,35 +25,33 @@ static SeenSprite sprite_of(const TableEntry *entry)
 
 static void index_fill(Index *index, const SpriteTable *table, const FrameSprites *frame)
 {
-    index->table = table;
-    index->frame = frame;
-    index->mask = (2U << g_bit_storage(frame->count)) - 1;
+    index->mask = MIN(4U << g_bit_storage(frame->count), BUCKETS_MAX) - 1;
     memset(index->buckets, 0, (index->mask + 1) * sizeof *index->buckets);
     for (int i = 0; i < frame->count; i++) {
-        size_t at = mix_bits(key_of(table, frame->sprites[i])) & index->mask;
+        index->keys[i] = key_of(table, frame->sprites[i]);
+        size_t at = mix_bits(index->keys[i]) & index->mask;
         while (index->buckets[at] != 0)
             at = (at + 1) & index->mask;
         index->buckets[at] = (int16_t)(i + 1);
     }
 }
 
-/* The frame's first such sprite that is not yet shown, or NULL. */
-static const SeenSprite *index_take(Index *index, SeenSprite wanted, bool *was_shown)
+/* The number of the frame's first such sprite that is not yet shown, or -1. */
+static int index_take(Index *index, uint64_t key, bool *was_shown)
 {
-    uint64_t key = key_of(index->table, wanted);
     for (size_t at = mix_bits(key) & index->mask; index->buckets[at] != 0;
          at = (at + 1) & index->mask) {
         int16_t *bucket = &index->buckets[at];
-        const SeenSprite *sprite = &index->frame->sprites[ABS(*bucket) - 1];
-        if (key_of(index->table, *sprite) != key)
+        int number = ABS(*bucket) - 1;
+        if (index->keys[number] != key)
             continue;
         *was_shown = *bucket < 0;
         if (!*was_shown) {
             *bucket = (int16_t)(-*bucket);
-            return sprite;
+            return number;
         }
     }
-    return NULL;
+    return -1;
 }
 
 static bool fail_sprite(GError **error, const char *before, SeenSprite sprite, const char *after)
@@ -98,12 +95,12 @@ bool picture_check(const Board *board, const FrameSprites *frame, const GArray *
     for (guint i = 0; i < entries->len; i++) {
         const TableEntry *entry = &g_array_index(entries, TableEntry, i);
         bool was_shown = false;
-        const SeenSprite *queued = index_take(&index, sprite_of(entry), &was_shown);
-        if (queued == NULL)
+        int number = index_take(&index, key_of(board->sprite_table, sprite_of(entry)), &was_shown);
+        if (number < 0)
             return fail_sprite(error, "the video chip shows a sprite", sprite_of(entry),
                                was_shown ? " twice" : " that is not one of the frame's");
         g_array_index(held, HeldSprite, i) =
-            (HeldSprite){*queued, entry->from_line, entry->to_line};
+            (HeldSprite){frame->sprites[number], entry->from_line, entry->to_line};
     }
     return check_kept(board, frame, entries, error);
 }
