@@ -41,6 +41,7 @@ def test_every_cycle_is_counted_as_motorolas_tables_have_it(bench):
         begin + keep + end + show + interrupt + waits, abs=0.1)
     assert row["load"]["mean"] == pytest.approx(
         (row["frame"]["mean"] + row["shares"]["display"]) * 1.03 / 180317, abs=1e-4)
+    assert row["hidden"]["share"] == 0
     assert row["budget"] < 180317 / 1.03 - row["shares"]["display"] + 0.1
 
 
@@ -96,6 +97,19 @@ def test_a_wrong_picture_gets_no_figure(bench, message):
     done = bench("run", *machine(bench, **FAULTS[message]), *RUN, code=1)
     assert "display code mine: " in done.stdout + done.stderr
     assert message in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("like", ["msx", "megadrive"])
+def test_what_goes_through_a_port_is_checked_too(bench, like):
+    source = (ROOT / "tests" / "display" / "ports.c").read_text()
+    bench.write("short.ini", SCENARIO)
+    bench.write("mine.ini", f"[machine]\nlike = {like}\n[display]\ncode = ports.c\n")
+    bench.write("ports.c", source)
+    row, = bench.rows("--machine", "mine.ini", *RUN)
+    assert row["hidden"]["unseen"] < 1
+    bench.write("ports.c", source.replace("SHIFT = 0", "SHIFT = 1"))
+    done = bench("run", "--machine", "mine.ini", *RUN, code=1)
+    assert "is not one of the frame's" in done.stdout + done.stderr
 
 
 def test_a_write_lands_on_the_line_that_the_counted_cycles_give(bench):
