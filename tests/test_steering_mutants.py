@@ -18,11 +18,13 @@ EQUIVALENT = {
     "only the name is looked for": ["15:41 `1` to `0`", "15:41 `1` to `2`"],
     "the count never passes the capacity": ["25:15 `==` to `>=`"],
     "it is only compared with 0": ["26:20 `1` to `2`"],
-    "it is unsigned": ["51:24 `!=` to `>`", "51:45 `==` to `<=`", "52:45 `==` to `<=`"],
+    "it is unsigned": ["51:24 `!=` to `>`", "51:45 `==` to `<=`", "52:45 `==` to `<=`",
+                       "132:27 `==` to `<=`"],
     "what is drawn is in the field": ["67:18 `int16_t` to `uint16_t`",
                                       "67:29 `int16_t` to `uint16_t`"],
     "a negative pixel is then past the far edge": ["88:9 `int16_t` to `uint16_t`"],
-    "the left side is never the larger": ["93:18 `!=` to `<`", "110:44 `!=` to `<`"],
+    "the left side is never the larger": ["93:18 `!=` to `<`", "110:44 `!=` to `<`",
+                                          "137:18 `!=` to `<`"],
 }
 RIGHT = [name for names in EQUIVALENT.values() for name in names]
 
