@@ -36,7 +36,7 @@ lint-python:
 	$(PYTHON) -m mypy plots
 
 # Code for a target is checked as that target's compiler sees it.
-tidy/%: TIDY_FLAGS = $(HARNESS_FLAGS) -Icore -DPOOL_STEERING=1
+tidy/%: TIDY_FLAGS = $(HARNESS_FLAGS) -Icore -DPOOL_STEERING=1 -DPOOL_TOUCH=1
 tidy/targets/toolchains/m68k-gcc/runtime/%: TIDY_FLAGS = -std=c11 -Wall -Wextra --target=m68k-linux-gnu \
     -ffreestanding -Icore -isystem targets/toolchains/m68k-gcc/runtime/include
 tidy/examples/game-from-sources/%: TIDY_FLAGS = -std=c11 -Wall -Wextra -Iexamples/game-from-sources/inc
