@@ -2,6 +2,7 @@
 
 #include "bench/export/building.h"
 #include "bench/export/conditions.h"
+#include "bench/export/extras.h"
 #include "bench/export/includes.h"
 #include "bench/export/source_text.h"
 #include "support/paths.h"
@@ -50,7 +51,7 @@ static void fill_in(GString *header, const char *contract)
     }
 }
 
-bool contract_append_header(const ExportOrder *order, GString *header, GError **error)
+bool contract_append_text(const ExportOrder *order, const char *path, GString *out, GError **error)
 {
     static const char border[] = "export_header_starts\n";
     const char *const *flags = export_pool_object(order)->flags;
@@ -59,18 +60,24 @@ bool contract_append_header(const ExportOrder *order, GString *header, GError **
     contract_append_settings(text, flags, "#define %s %s\n");
     g_string_append_printf(text, "#define KINDS %d\n%s", order->kinds,
                            build->spawns_by_struct ? "#define POOL_SPAWN_BY_STRUCT\n" : "");
+    extras_append_settings(order, text);
     IncludeRules rules = {c_dialect.include_pattern, flags, NULL};
     if (!includes_expand(&rules, data_path("core/pool.h"), text, error))
         return false;
     g_string_append(text, border);
-    if (!includes_expand(&rules, data_path("bench/export/header.h.in"), text, error) ||
+    if (!includes_expand(&rules, data_path(path), text, error) ||
         !conditions_resolve(order, &c_dialect, text, error))
         return false;
     g_auto(GStrv) halves = g_strsplit(text->str, border, 2);
-    g_string_append(header, halves[1]);
-    g_string_replace(header, "@#", "#", 0); /* the include guard, hidden from conditions_resolve */
-    fill_in(header, halves[0]);
+    g_string_append(out, halves[1]);
+    g_string_replace(out, "@#", "#", 0); /* the include guard, hidden from conditions_resolve */
+    fill_in(out, halves[0]);
     return true;
+}
+
+bool contract_append_header(const ExportOrder *order, GString *header, GError **error)
+{
+    return contract_append_text(order, "bench/export/header.h.in", header, error);
 }
 
 void contract_trim(const char *path, GString *text)

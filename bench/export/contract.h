@@ -8,6 +8,9 @@
 /* Still with the contract's own names, and with @TITLE@ for its first line. */
 bool contract_append_header(const ExportOrder *order, GString *header, GError **error);
 
+/* The same for another text of ours, with the same conditions and @NAMES@. */
+bool contract_append_text(const ExportOrder *order, const char *path, GString *out, GError **error);
+
 /* For IncludeRules: takes out of a header in core/ what the exported header has. */
 void contract_trim(const char *path, GString *text);
 

@@ -3,6 +3,7 @@
 #include "bench/export/building.h"
 #include "bench/export/built.h"
 #include "bench/export/contract.h"
+#include "bench/export/extras.h"
 #include "bench/export/linking.h"
 #include "bench/export/saving.h"
 #include "bench/export/source.h"
@@ -12,10 +13,11 @@
 
 void export_free(Export *export)
 {
-    const ExportedFile files[] = {export->header, export->source};
+    const ExportedFile files[] = {export->header, export->source, export->extras};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_free(files[i].name);
-        g_string_free(files[i].text, TRUE);
+        if (files[i].text != NULL)
+            g_string_free(files[i].text, TRUE);
     }
     g_free(export);
 }
@@ -41,6 +43,9 @@ static bool write_texts(const ExportOrder *order, const Dialect *dialect, Export
     text_rename(header, names);
     g_string_replace(header, "@TITLE@", title, 1);
     saving_append_checksum(&c_dialect, header);
+
+    if (extras_are_wanted(order) && !extras_append(order, names, export->extras.text, error))
+        return false;
 
     g_autofree char *opening = g_strdup_printf("%s\n%s says how to call it.%s", title,
                                                export->header.name, dialect->advice);
@@ -72,7 +77,7 @@ static bool try_out(const ExportOrder *order, const Dialect *dialect, Export *ex
     export->object = object;
     export->rom_bytes = object->code_bytes;
     export->ram_bytes = object->ram_bytes;
-    return true;
+    return !extras_are_wanted(order) || extras_try_out(order, folder, export, error);
 }
 
 static Export *export_source(const ExportOrder *order, GError **error)
@@ -81,6 +86,7 @@ static Export *export_source(const ExportOrder *order, GError **error)
     g_autoptr(Export) export = g_new(Export, 1);
     *export = (Export){
         .header = {g_strconcat(order->prefix, ".h", NULL), g_string_new(NULL)},
+        .extras = {g_strconcat(order->prefix, EXTRAS_ENDING, NULL), g_string_new(NULL)},
         .source = {g_strconcat(order->prefix, dialect->extension, NULL), g_string_new(NULL)}};
     return write_texts(order, dialect, export, error) && try_out(order, dialect, export, error)
                ? g_steal_pointer(&export)
@@ -91,6 +97,10 @@ Export *export_new(const ExportOrder *order, GError **error)
 {
     if (order->places == NULL)
         return export_source(order, error);
+    if (extras_are_wanted(order))
+        return fail_null(
+            error, "a margin, a list of pictures, --animate and --sgdk are written in C, so they "
+                   "cannot go with --origin");
     ExportOrder plain = *order;
     plain.prefix = BUILT_PREFIX;
     g_autoptr(Export) source = export_source(&plain, error);

@@ -9,7 +9,7 @@
 #ifndef EXPORT_H
 #define EXPORT_H
 
-#include "bench/measure/plan.h"
+#include "bench/export/kinds.h"
 
 /* Where a built export lies. */
 typedef struct {
@@ -31,6 +31,8 @@ typedef struct {
     const Script *script;     /* that a built export is checked with */
     const Places *places;     /* the starts of a built export; NULL for a source */
     const GArray *neighbours; /* of Neighbour */
+    const Kinds *looks;       /* the kinds again, with all their pictures */
+    bool animates, is_for_sgdk;
 } ExportOrder;
 
 typedef struct {
@@ -40,6 +42,7 @@ typedef struct {
 
 typedef struct {
     ExportedFile header, source;   /* or the .inc and the .bin */
+    ExportedFile extras;           /* empty if none are wanted */
     uint32_t rom_bytes, ram_bytes; /* tables included */
     const Object *object;          /* of the source */
     Places places;                 /* if it is built */

@@ -81,15 +81,33 @@ static bool save(const ExportedFile *file, const char *folder, GError **error)
     return true;
 }
 
+/* Extras that an earlier export left would be built as well, and not link. */
+static bool save_extras(const ExportedFile *file, const char *folder, GError **error)
+{
+    if (file->text == NULL)
+        return true;
+    g_autofree char *path = g_build_filename(folder, file->name, NULL);
+    if (file->text->len > 0)
+        return output_write(path, file->text->str, -1, error);
+    if (is_unedited_export(path))
+        g_unlink(path);
+    return true;
+}
+
 bool export_save(const Export *const *exports, const char *folder, GError **error)
 {
     for (const Export *const *export = exports; *export != NULL; export ++) {
         if (!check_replaceable(&(*export)->header, folder, error) ||
             !check_replaceable(&(*export)->source, folder, error))
             return false;
+        const ExportedFile *extras = &(*export)->extras;
+        if (extras->text != NULL && extras->text->len > 0 &&
+            !check_replaceable(extras, folder, error))
+            return false;
     }
     for (const Export *const *export = exports; *export != NULL; export ++) {
-        if (!save(&(*export)->source, folder, error) || !save(&(*export)->header, folder, error))
+        if (!save(&(*export)->source, folder, error) || !save(&(*export)->header, folder, error) ||
+            !save_extras(&(*export)->extras, folder, error))
             return false;
     }
     return true;

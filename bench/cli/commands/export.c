@@ -2,6 +2,7 @@
 
 #include "bench/cli/commands/command.h"
 #include "bench/export/building.h"
+#include "bench/export/extras.h"
 #include "bench/export/game_folder.h"
 #include "bench/export/places.h"
 #include "bench/export/saving.h"
@@ -10,9 +11,9 @@
 
 enum { CHECKED_BULLETS = 64 };
 
-static char *prefix, *folder, *origin, *ram;
+static char *prefix, *folder, *origin, *ram, *margin;
 static GStrv kinds;
-static gboolean steers;
+static gboolean steers, touches, animates, is_for_sgdk;
 
 static const GOptionEntry entries[] = {
     {"prefix", 0, 0, G_OPTION_ARG_FILENAME, &prefix,
@@ -20,8 +21,15 @@ static const GOptionEntry entries[] = {
     {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write in", "DIR"},
     {"steering", 0, 0, G_OPTION_ARG_NONE, &steers,
      "Add NAME_fire and NAME_graze; the game then defines NAME_think", NULL},
+    {"touch", 0, 0, G_OPTION_ARG_NONE, &touches, "Add NAME_touch, and all that --steering does",
+     NULL},
     {"kind", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &kinds,
      "The next kind of bullet, with its speed in pixels a frame; up to 8", "SPEED,PATTERN,ATTR"},
+    {"margin", 0, 0, G_OPTION_ARG_FILENAME, &margin,
+     "Let bullets live this far above the screen and left of it", "PIXELS"},
+    {"animate", 0, 0, G_OPTION_ARG_NONE, &animates, "Add NAME_animate", NULL},
+    {"sgdk", 0, 0, G_OPTION_ARG_NONE, &is_for_sgdk,
+     "Add NAME_show, which shares the sprite table with SGDK's SPR_update", NULL},
     {"origin", 0, 0, G_OPTION_ARG_FILENAME, &origin,
      "Write NAME.bin and NAME.inc for any assembler: code that is built for this address",
      "ADDRESS"},
@@ -41,55 +49,6 @@ static bool check_usage(const Options *options, GError **error)
     return prefix_check("--prefix", prefix, error);
 }
 
-typedef struct {
-    double speed;
-    int pattern, attr;
-} Kind;
-
-static Kind default_kind(const Machine *machine, int kind)
-{
-    const SpriteLayout *chip = machine_board(machine)->chip_sprites;
-    const SpriteLayout *sprites = chip != NULL ? chip : machine->sprites;
-    return (Kind){default_speeds[kind], sprites->default_pattern, sprites->default_attr};
-}
-
-static bool parse_kind(const char *text, const Subject *subject, Kind *kind, GError **error)
-{
-    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
-    if (g_strv_length(parts) != 3)
-        return fail(error,
-                    "--kind is \"%.40s\", but takes a speed, a pattern and an attr, such as "
-                    "1.5,4,15",
-                    text);
-    int most = subject->rules.byte_sprites ? UINT8_MAX : UINT16_MAX;
-    if (!parse_number("--kind's speed", parts[0], 0, SPEED_LIMIT, &kind->speed, error) ||
-        !parse_integer("--kind's pattern", parts[1], 0, most, &kind->pattern, error) ||
-        !parse_integer("--kind's attr", parts[2], 0, most, &kind->attr, error))
-        return false;
-    return !subject->rules.attr_is_size || kind->attr % 256 == 0 ||
-           fail(error,
-                "--kind's attr is %d, but on the Mega Drive it is the sprite's size times 256",
-                kind->attr);
-}
-
-static bool make_tables(const Subject *subject, int count, KindTables *tables, GError **error)
-{
-    Kind chosen[KIND_COUNT + 1] = {0};
-    double speeds[KIND_COUNT + 1] = {0};
-    for (int i = 1; i <= count; i++) {
-        chosen[i] = default_kind(subject->machine, i);
-        if (kinds != NULL && !parse_kind(kinds[i - 1], subject, &chosen[i], error))
-            return false;
-        speeds[i] = chosen[i].speed;
-    }
-    model_make_tables(&subject->rules, speeds, tables);
-    for (int i = 1; i <= KIND_COUNT; i++) {
-        tables->pattern[i] = (uint16_t)chosen[i].pattern;
-        tables->attr[i] = (uint16_t)chosen[i].attr;
-    }
-    return true;
-}
-
 static bool check_pool(const Subject *subject, const Script *script, GError **error)
 {
     g_autoptr(Trial) trial = trial_new(subject->image, script);
@@ -105,6 +64,8 @@ static void describe(const Export *export, const Subject *subject)
     g_autofree char *label = subject_label(subject);
     printf("wrote %s and %s in %s: %s, with a capacity of %d\n", export->header.name,
            export->source.name, folder, label, subject->rules.capacity);
+    if (export->extras.text != NULL && export->extras.text->len > 0)
+        printf("Build %s as well.\n", export->extras.name);
     printf("With its tables it takes %s bytes of ROM and %s of RAM.\n",
            format_number(export->rom_bytes), format_number(export->ram_bytes));
     if (origin != NULL)
@@ -115,8 +76,11 @@ static void describe(const Export *export, const Subject *subject)
         fprintf(stderr,
                 "%s does not write the video chip's own records, so the game must convert them.\n",
                 subject->pool->name);
+    if (subject->machine->margin_x < subject->machine->margin_y)
+        fprintf(stderr,
+                "This field has all 256 columns already, so it has no margin on the left.\n");
     int ending_row = subject->machine->sprites->ending_row;
-    if (ending_row != 0 && subject->rules.field_max_y >= ending_row)
+    if (ending_row != 0 && subject->rules.field_max_y - subject->machine->margin_y >= ending_row)
         fprintf(stderr,
                 "This field has a row at y = %d. A sprite there, or at 216 in an MSX2's "
                 "own modes, hides all those after it.\n",
@@ -126,12 +90,14 @@ static void describe(const Export *export, const Subject *subject)
 static bool export_subject(const Subject *subject, const Scenario *scenario, const Places *places,
                            GError **error)
 {
-    g_autofree KindTables *tables = g_new(KindTables, 1);
-    ExportOrder order = {subject, prefix, tables,
-                         kinds != NULL ? (int)g_strv_length(kinds) : KIND_COUNT, .places = places};
+    g_autofree Kinds *looks = kinds_parse((const char *const *)kinds, subject, error);
+    if (looks == NULL)
+        return false;
+    ExportOrder order = {
+        subject,          prefix,         &looks->tables,       looks->count,
+        .places = places, .looks = looks, .animates = animates, .is_for_sgdk = is_for_sgdk};
     GameFolder game = {folder, subject->machine, export_pool_object(&order)->flags, places != NULL};
-    if (!game_folder_check_name(&game, "--prefix", prefix, error) ||
-        !make_tables(subject, order.kinds, tables, error))
+    if (!game_folder_check_name(&game, "--prefix", prefix, error))
         return false;
     ScriptOptions options = {.bullets = MIN(subject->rules.capacity, CHECKED_BULLETS), .seed = 1};
     g_autoptr(Script) script = script_from_scenario(scenario, &subject->rules, &options, error);
@@ -157,8 +123,8 @@ static void open_the_queue(Machine *machine)
 /* The scenario that checks the pool also decides whether it is built with steering. */
 static ExitCode run(const Options *options, GError **error)
 {
-    Scenario *scenario =
-        check_usage(options, error) ? scenario_load(steers ? "splitting" : "aimed", error) : NULL;
+    const char *check = touches ? "touching" : steers ? "splitting" : "aimed";
+    Scenario *scenario = check_usage(options, error) ? scenario_load(check, error) : NULL;
     if (scenario == NULL)
         return EXIT_BAD_INPUT;
     g_ptr_array_add(options->scenarios, scenario);
@@ -167,10 +133,13 @@ static ExitCode run(const Options *options, GError **error)
     Places places = {0};
     if (is_built && !places_parse(machine, origin, ram, &places, error))
         return EXIT_BAD_INPUT;
+    if (!extras_take_margin(machine, margin, error))
+        return EXIT_BAD_INPUT;
     open_the_queue(machine);
     g_autoptr(Plan) plan = plan_new(options, PLAN_TO_MEASURE, error);
-    return plan != NULL && export_subject(plan->subjects->pdata[0], scenario,
-                                          is_built ? &places : NULL, error)
+    return plan != NULL && extras_move_origin(plan->subjects->pdata[0], error) &&
+                   export_subject(plan->subjects->pdata[0], scenario, is_built ? &places : NULL,
+                                  error)
                ? EXIT_FINE
                : EXIT_BAD_INPUT;
 }
