@@ -17,9 +17,11 @@
  */
 #include "pool_config.h"
 
-/* Where the records go in VRAM. SGDK has it in VDP_SPRITE_TABLE. */
-#ifndef DISPLAY_TABLE
-#define DISPLAY_TABLE 0xD800
+/* DISPLAY_TABLE is where the records go in VRAM. */
+#if DISPLAY_TABLE
+#define TABLE (DISPLAY_TABLE)
+#else
+#define TABLE 0xD800
 #endif
 
 /* 64 and 16 on a screen 256 wide. A line also ends after a screen's width of pixels, so for bullets
@@ -74,9 +76,8 @@
 #define TURN (MARKERS - 6)
 #define SORTS_LEFT (MARKERS - 8)
 #define SWEEPS_LEFT (MARKERS - 10)
-#define SWEEP (MARKERS - 12)
-#define BAND_SHIFT (MARKERS - 14)
-#define STATE_BYTES (COLUMNS + 14)
+#define BAND_SHIFT (MARKERS - 12)
+#define STATE_BYTES (COLUMNS + 12)
 
 #include "../pools/common/function.m68k.S"
 
@@ -142,7 +143,7 @@ function display_init
         or.w    #0x9700, %d0
         move.w  %d0, 4(%a0)
         move.w  #0x8F02, 6(%a0)
-        move.l  #0x40000080 + ((DISPLAY_TABLE & 0x3FFF) << 16) + (DISPLAY_TABLE >> 14), 8(%a0)
+        move.l  #0x40000080 + ((TABLE & 0x3FFF) << 16) + (TABLE >> 14), 8(%a0)
 #if SPRITE_LAYOUT == SPRITES_MEGADRIVE
         lea     sprite_queue + LINK, %a0        /* as sprite_queue_init does */
         moveq   #1, %d1
@@ -279,9 +280,10 @@ function copy_by_x
 6:      bsr     list_leftwards
         bra.s   3f
 1:      bsr     list_rightwards
-        add.w   #SWEEP_STEP, SWEEP(%a1)
+        move.w  TURN(%a1), %d1
+        mulu.w  #SWEEP_STEP, %d1
         move.w  %a6, %d7
-        mulu.w  SWEEP(%a1), %d7
+        mulu.w  %d1, %d7
         swap    %d7
         bra.s   5f
 2:      next_bullet

@@ -112,6 +112,9 @@ _display_keep::
         ret
 
 _display_end::
+        ld      a, (sweep)
+        add     a, #SWEEP_STEP
+        ld      (sweep), a
         call    choose_bullets
         ld      (shown), a
         or      a, a
@@ -209,8 +212,6 @@ list_to_sweep:
         call    list_rightwards
 ; Moves `start` on by sweep / 256 of the list.
         ld      a, (sweep)
-        add     a, #SWEEP_STEP
-        ld      (sweep), a
         ld      e, a
         ld      a, (listed)
         ld      d, a

@@ -8,15 +8,20 @@
 ; SPRITE_COLOUR_TABLE is 1 on an MSX2, in SCREEN 4 or above. There the chip ignores a record's attr,
 ; and takes a colour for each of the sprite's 16 rows from a table 512 bytes before the records.
 
-; Where the records go in VRAM: as the BIOS has it in SCREEN 1 and 2, or 4. For SCREEN 5, 0x7600.
-DISPLAY_TABLE = 0x1B00 + 0x300 * SPRITE_COLOUR_TABLE
+; DISPLAY_TABLE is where the records go in VRAM, such as 0x7600 in SCREEN 5. 0 is for where the BIOS
+; has them in SCREEN 1 and 2, or 4.
+        .if     DISPLAY_TABLE
+TABLE = DISPLAY_TABLE
+        .else
+TABLE = 0x1B00 + 0x300 * SPRITE_COLOUR_TABLE
+        .endif
 
 SLOTS = 32
 LINE_LIMIT = 4 + 4 * SPRITE_COLOUR_TABLE
 ENDING_ROW = 208 + 8 * SPRITE_COLOUR_TABLE
 VDP_DATA = 0x98
 VDP_CONTROL = 0x99
-WRITE_TABLE = 0x4000 + (DISPLAY_TABLE & 0x3FFF)
+WRITE_TABLE = 0x4000 + (TABLE & 0x3FFF)
 WRITE_COLOURS = WRITE_TABLE - 512
 
         .area   _DATA
@@ -29,7 +34,7 @@ colours:        .ds     SLOTS           ; what the chip has for each slot
 
         .macro  set_address command
         .if     SPRITE_COLOUR_TABLE
-        ld      a, #DISPLAY_TABLE >> 14
+        ld      a, #TABLE >> 14
         out     (VDP_CONTROL), a
         ld      a, #0x80 + 14           ; the register for the address's top bits
         out     (VDP_CONTROL), a

@@ -54,10 +54,12 @@ static void add_expected_layouts(GPtrArray *flags, const SpriteLayout *sprites)
 }
 
 /* DISPLAY_CODE, and such as DISPLAY_RING. */
-static void add_display_flags(GPtrArray *flags, const DisplayCode *code)
+static void add_display_flags(GPtrArray *flags, const BuildSettings *settings)
 {
-    g_autofree char *name = g_ascii_strup(code->name, -1);
+    g_autofree char *name = g_ascii_strup(settings->machine->display_code.name, -1);
     arguments_add(flags, "-DDISPLAY_CODE=1", NULL);
+    if (strstr(settings->cflags, "DISPLAY_TABLE") == NULL)
+        arguments_add(flags, "-DDISPLAY_TABLE=0", NULL);
     arguments_printf(flags, "-DDISPLAY_%s=1", g_strcanon(name, G_CSET_A_2_Z G_CSET_DIGITS, '_'));
 }
 
@@ -71,7 +73,7 @@ static GPtrArray *flags_for(const Unit *unit, const PoolBuild *build)
     if (strstr(build->settings.cflags, "POOL_MASKED_MAX") == NULL)
         arguments_printf(flags, "-DPOOL_MASKED_MAX=%d", DEFAULT_MASKED_MAX);
     if (build->settings.machine->display_code.path != NULL)
-        add_display_flags(flags, &build->settings.machine->display_code);
+        add_display_flags(flags, &build->settings);
     if (build->for_checking)
         arguments_add(flags, "-DHARNESS_CHECKING", NULL);
     if (unit->role == ROLE_SUBJECT && build->rom_padding > 0) {
