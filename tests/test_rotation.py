@@ -149,7 +149,7 @@ def photograph(bench, machine, pool, places):
           "--capacity", len(places), "--out", "game.bin")
     bench.write("script", script)
     shutil.copy(ROOT / "targets/games/emulators/runtime/drawing.tcl", bench.folder)
-    subprocess.run(command.format(model).split(), cwd=bench.folder, capture_output=True, timeout=200,
+    subprocess.run(command.format(model).split(), cwd=bench.folder, capture_output=True, timeout=90,
                    env={"HOME": str(bench.folder), "PATH": os.environ["PATH"] + ":/usr/games",
                         "SDL_VIDEODRIVER": "offscreen" if command == OPENMSX[0] else "dummy",
                         "SDL_AUDIODRIVER": "dummy", "TMPDIR": "."})
