@@ -116,6 +116,9 @@ def _facts(group: Group, winner: Series) -> list[str]:
     if group.emulated and winner.worst_load <= 1:
         facts.append(f"With {wording.bullets(group, winner.last.bullets)}, its worst frame "
                      f"leaves {wording.left(winner.worst_load)} of the time free.")
+    if winner.last.hidden and winner.last.hidden.share:
+        facts.append(f"With {wording.bullets(group, winner.last.bullets)}, the video chip leaves "
+                     f"out {wording.hidden(winner.last.hidden)}.")
     ratios = [f"{_times(winner.speedup / rival.speedup)} as fast as {rival.label}"
               for rival in _rivals(group, winner) if winner.speedup and rival.speedup]
     if ratios:

@@ -43,7 +43,8 @@ def read(comparison: Field, older: Results, newer: Results) -> Comparison:
         costs = (pair["before"].amount(), pair["after"].amount()) if pair["bullets"] else None
         series.before = before
         series.change = Change(_verdict(pair["cost"]), _verdict(pair["slowdown"]),
-                               pair["bullets"].optional(Field.count), costs)
+                               pair["bullets"].optional(Field.count), costs,
+                               pair["hidden"].optional(_verdict))
     worse: dict[tuple[str, str], Changed] = {}
     others = []
     for entry in comparison["changes"].items():  # the largest comes first
@@ -86,7 +87,7 @@ def _figures(figures: list[Changed]) -> Html:
 
 def _amount(one: Changed, value: float) -> str:
     number = f"{value:.3f}" if one.unit == "refreshes" else figure(value)
-    return number if one.unit == one.name else f"{number} {one.unit}"
+    return number if one.unit == one.name else f"{number} {one.unit}".replace(" %", "%")
 
 
 def section(results: Results, comparison: Comparison) -> Html:
@@ -123,5 +124,6 @@ def _row(series: Series, unit: str) -> list[str]:
         return [pool_name(series), "only in the newer file", series.slowdown.text, MISSING,
                 f"{figure(series.last.per_shown_bullet)} {unit}", figure(series.last.bullets)]
     costs = [f"{figure(cost)} {unit}" for cost in change.per_bullet or ()] or [MISSING] * 2
-    return [pool_name(series), _marked(change.verdict), _marked(change.slowdown), *costs,
-            figure(change.bullets)]
+    hidden = (tag("small", "hidden: ", _marked(change.hidden)),) if change.hidden else ()
+    return [pool_name(series), join((_marked(change.verdict), *hidden)), _marked(change.slowdown),
+            *costs, figure(change.bullets)]

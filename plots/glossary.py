@@ -18,6 +18,9 @@ TERMS = (
     ("Slowdown point", "The most live bullets with no late frame. It is a limit of the CPU, "
      "and the video chip may show fewer. A plus sign means that no count "
      "that was measured was late. A range means that the counts inside it were not measured."),
+    ("Hidden", "The share of live bullets that the video chip leaves out in whole or part, by its "
+     "limits for a screen and a line. The rest are seen whole. The ship goes first, and then the "
+     "bullets in the pool's order. A game's other sprites would hide more."),
     ("Load", "The share of one refresh that a frame needs. Above 100% the frame is late, and the "
      "game waits for the next refresh."),
     ("Handover", "Some pools leave the display code more to do: submitting each sprite to the "
@@ -63,6 +66,7 @@ def method(results: Results) -> Html:
     skipped = folded("What was skipped", tables.absences(results.skipped))
     every = [series for group in results.groups for series in group.series]
     needed = {"Handover": any(series.last.handover for series in every),
+              "Hidden": any(series.last.hidden for series in every),
               "Timed": not all(group.emulated for group in results.groups),
               "Unchecked": not all(series.checked for series in every)}
     terms = [(term, text) for term, text in TERMS if needed.get(term, True)]

@@ -53,6 +53,12 @@ def markdown(path: Path) -> str:
         "move; showing so many takes multiplexing or flicker.")
     if any(series.slowdown.late is None for group in groups for series in group.series):
         conditions += " A plus sign means that a much larger pool does not fit in RAM."
+    shares = [f"{wording.percent(best.hidden.share)} on the {_name(group)}" for group in groups
+              if (best := group.series[0].last).hidden]
+    if shares:
+        conditions += (" A line holds only so many sprites, so even of those that are shown, the "
+                       f"video chip leaves some out in whole or part: {_listed(shares)}, with the "
+                       "fastest pool filled.")
     rows = [["Pool", *(heading for group in groups
                        for heading in (f"{_name(group)}: cycles", "load", "shown"))],
             ["---", *["---:"] * (3 * len(groups))],

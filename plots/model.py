@@ -36,6 +36,19 @@ class Track(NamedTuple):
     kind: float
 
 
+class LeftOut(NamedTuple):
+    """Timeline indexes in which the video chip leaves out part of a track's bullet, or all."""
+    track: float
+    first: float
+    last: float
+    wholly: float
+
+
+class Hidden(NamedTuple):
+    share: float  # of the live bullets: those that the video chip leaves out in whole or part
+    longest: int  # frames in a row in which one was wholly unseen
+
+
 class RowFigure(NamedTuple):
     """A column of the report's tables, as bench/results/figures.c describes it."""
     name: str
@@ -43,6 +56,7 @@ class RowFigure(NamedTuple):
     label: str
     sublabel: str
     modelled: bool
+    is_share: bool = False
 
 
 class Row(NamedTuple):
@@ -61,6 +75,8 @@ class Row(NamedTuple):
     handover: float  # the part of the display's share that submits or converts the sprites
     refused: int  # spawns that the full pool had no room for
     figures: dict[str, float]  # by the name of a RowFigure; 0 if the file lacks it
+    hidden: Hidden | None
+    left_out: list[LeftOut]
 
     @property
     def per_bullet(self) -> float:
@@ -84,6 +100,7 @@ class Slowdown(NamedTuple):
     counts_frames: bool = False  # a recording has no count to vary, so it counts late frames
     safe_load: float | None = None  # the worst in the minute at `safe`
     late_load: float | None = None
+    hidden: Hidden | None = None  # in the minute at `safe`
 
     @property
     def is_known(self) -> bool:
@@ -115,6 +132,7 @@ class Change(NamedTuple):
     slowdown: Verdict
     bullets: int | None  # the largest count in both files
     per_bullet: tuple[float, float] | None  # at that count, before and after
+    hidden: Verdict | None = None
 
 
 @dataclass
@@ -182,10 +200,8 @@ class Machine(NamedTuple):
     sprite_limit: int
     field_size: tuple[int, int]
     note: str
-
-    def on_screen(self, bullets: int) -> int:
-        """How many of them get a hardware sprite."""
-        return min(bullets, self.sprite_limit or bullets)
+    has_display_code: bool
+    bullets_shown: int  # at most; 0 for any number
 
     @property
     def reserved_text(self) -> str:
@@ -261,8 +277,16 @@ class Group:
         return max(self.most_bullets, *(series.slowdown.safe or 0 for series in self.series))
 
     def is_past_sprites(self, series: Series) -> bool:
-        """Whether its slowdown point is more bullets than the video chip has sprites."""
-        return 0 < self.machine.sprite_limit < (series.slowdown.safe or 0)
+        """Whether its slowdown point is more bullets than the video chip has sprites, with no
+        display code to make up for that."""
+        return (0 < self.machine.sprite_limit < (series.slowdown.safe or 0)
+                and not self.machine.has_display_code)
+
+    def seen_at_point(self, series: Series) -> float:
+        """How many are drawn whole. The share is of the mean frame, which is not as full as the
+        point, so the table's size still applies. An older file has nothing but that."""
+        safe, hidden = series.slowdown.safe or 0, series.slowdown.hidden
+        return min(safe * (1 - (hidden.share if hidden else 0)), self.machine.bullets_shown or safe)
 
     @property
     def has_one_count(self) -> bool:

@@ -5,8 +5,8 @@ from functools import reduce
 from typing import NamedTuple, Sequence
 
 from .fields import Field
-from .model import (OPERATIONS, SHARES, Absence, Cost, Group, Machine, PlayerCost, Results,
-                    Routine, Row, RowFigure, Series, Slowdown, Timeline, Track)
+from .model import (OPERATIONS, SHARES, Absence, Cost, Group, Hidden, LeftOut, Machine, PlayerCost,
+                    Results, Routine, Row, RowFigure, Series, Slowdown, Timeline, Track)
 from .wording import MISSING
 
 DEFAULT_FIELD_MAX = 272
@@ -23,7 +23,8 @@ class Key(NamedTuple):
 
 def read_figures(figures: Field) -> list[RowFigure]:
     return [RowFigure(one["name"].text(), one["columns"].text(), one["label"].text(),
-                      one["sublabel"].text(""), one["modelled"].flag()) for one in figures.items()]
+                      one["sublabel"].text(""), one["modelled"].flag(),
+                      bool(one["share"].optional(Field.flag))) for one in figures.items()]
 
 
 def read_results(top: Field, figures: Sequence[RowFigure] = ()) -> Results:
@@ -96,13 +97,17 @@ def _unit(unit: Field) -> str:
 def _machine(name: str, profile: Field) -> Machine:
     width, height = ((profile[limit].optional(Field.count) or DEFAULT_FIELD_MAX) + 1
                      for limit in ("field_max_x", "field_max_y"))
+    sprites = profile["sprite_limit"].optional(Field.count) or 0
+    shown = profile["sprites"]["shown"].optional(Field.count)
     return Machine(name=name, title=profile["title"].text("") or name,
                    refresh_hz=profile["refresh_hz"].optional(Field.amount),
                    cycles_per_frame=profile["cycles_per_frame"].optional(Field.amount),
                    memory_overhead=profile["memory_overhead"].optional(Field.amount),
                    reserved=_reserved(profile),
-                   sprite_limit=profile["sprite_limit"].optional(Field.count) or 0,
-                   field_size=(width, height), note=profile["note"].text(""))
+                   sprite_limit=sprites,
+                   field_size=(width, height), note=profile["note"].text(""),
+                   has_display_code=bool(profile["display_code"]),
+                   bullets_shown=shown - 1 if shown else sprites)  # the ship takes one
 
 
 def _reserved(profile: Field) -> float:
@@ -142,7 +147,13 @@ def _slowdown(summary: Field) -> Slowdown:
                     point["late"].optional(Field.count), point["seconds"].optional(Field.amount),
                     point["capacity"].optional(Field.count), point["timeline"].optional(_timeline),
                     _counts_frames(summary), point["safe_load"].optional(Field.amount),
-                    point["late_load"].optional(Field.amount))
+                    point["late_load"].optional(Field.amount), point["hidden"].optional(_hidden))
+
+
+def _hidden(hidden: Field) -> Hidden:
+    if hidden["share"].amount() > 1:
+        hidden["share"].fail("at most 1")
+    return Hidden(hidden["share"].amount(), hidden["longest"].count())
 
 
 def _figure(entry: Field, name: str) -> float:
@@ -164,6 +175,8 @@ def _row(entry: Field, figures: list[RowFigure]) -> Row:
                ram_bytes=entry["ram_bytes"].optional(Field.count) or None,
                figures={one.name: _figure(entry, one.name) for one in figures},
                timeline=entry["timeline"].optional(_timeline),
+               hidden=entry["hidden"].optional(_hidden),
+               left_out=[_left_out(span) for span in entry["left_out"].items()],
                tracks=[_track(track) for track in entry["tracks"].items()])
 
 
@@ -186,6 +199,13 @@ def _track(track: Field) -> Track:
     if len(values) != len(Track._fields):
         track.fail("[first, last, x, y, vx, vy, type]")
     return Track(*values)
+
+
+def _left_out(span: Field) -> LeftOut:
+    values = span.numbers()
+    if len(values) != len(LeftOut._fields):
+        span.fail("[track, first, last, wholly]")
+    return LeftOut(*values)
 
 
 def _absence(entry: Field) -> Absence:

@@ -12,7 +12,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from . import wording
 from .fields import InputError
-from .model import Group, Series, Track
+from .model import Group, LeftOut, Series, Track
 
 STEP_MS = 40
 MOST_STEPS = 150
@@ -22,6 +22,8 @@ SIDE, GAP, TOP, FOOT = 320, 16, 62, 74
 PAGE, FIELD, TEXT, DIM = "#14171f", "#04050a", "#f2f4f8", "#98a2b3"
 FINE, SLOW = "#88ccee", "#ff8a5c"
 KIND_COLOURS = ("#ffe08a", "#88ccee", "#ff9db0", "#7fe0c0", "#d9a7ff", "#ffb070", "#c8e67a", TEXT)
+GHOST = "#4a5468"
+HIDING_KEY = "Half a bullet is cut by the video chip, and a grey ring is wholly unseen"
 
 
 class Runner(NamedTuple):
@@ -29,6 +31,7 @@ class Runner(NamedTuple):
     bullets: str
     tracks: list[Track]
     finishes: list[int]  # the refresh at which each frame is done
+    left_out: list[LeftOut]
 
     def frame_at(self, refresh: float) -> int:
         return min(bisect_right(self.finishes, refresh), len(self.finishes) - 1)
@@ -46,10 +49,14 @@ class Race(NamedTuple):
         return min(SIDE, 5 + round((SIDE - 5) * self.field_size[1] / self.field_size[0]))
 
     @property
+    def hides(self) -> bool:
+        return any(runner.left_out for runner in self.runners)
+
+    @property
     def description(self) -> str:
         names = " beside ".join(f"{runner.label} with {runner.bullets}" for runner in self.runners)
         return (f"The replay shows {names}, in real time. A pool whose frames are late falls "
-                "behind.")
+                "behind." + f" {HIDING_KEY}." * self.hides)
 
 
 def choose(groups: list[Group], pools: list[str], wanted: tuple[str | None, ...]) -> Race:
@@ -93,7 +100,7 @@ def _runner(group: Group, series: Series) -> Runner:
     row = series.last
     loads = row.timeline.load[:TRACKED_FRAMES] if row.timeline else []
     return Runner(series.label, wording.bullets(group, row.bullets), row.tracks,
-                  list(accumulate(max(1, math.ceil(load)) for load in loads)))
+                  list(accumulate(max(1, math.ceil(load)) for load in loads)), row.left_out)
 
 
 def animate(race: Race) -> bytes:
@@ -135,12 +142,14 @@ def _left(index: int) -> int:
 
 def _backdrop(race: Race) -> Image.Image:
     """All that stands still, as a palette image with room for the moving parts' colours."""
-    image = Image.new("RGB", (_left(len(race.runners)), TOP + race.height + FOOT), PAGE)
+    image = Image.new("RGB", (_left(len(race.runners)), TOP + race.height + FOOT + 36 * race.hides),
+                      PAGE)
     draw = ImageDraw.Draw(image)
     room = image.width - 2 * GAP
     _write(draw, (GAP, 22), race.title, 12, DIM, room)
     _write(draw, (GAP, image.height - 12), "Played at the speed each pool's modelled load allows",
            11, DIM, room)
+    _write(draw, (GAP, image.height - 28), HIDING_KEY * race.hides, 11, DIM, room)
     for index, runner in enumerate(race.runners):
         left = _left(index)
         _write(draw, (left, TOP - 11), runner.label, 18, TEXT,
@@ -154,13 +163,15 @@ def _backdrop(race: Race) -> Image.Image:
 
 def _image(race: Race, backdrop: Image.Image, refresh: float, last_refresh: float) -> Image.Image:
     image = backdrop.copy()
-    for colour in (*KIND_COLOURS, FINE, SLOW, DIM):
+    for colour in (*KIND_COLOURS, FINE, SLOW, DIM, GHOST):
         image.palette.getcolor(ImageColor.getrgb(colour), image)  # one palette for every step
     draw = ImageDraw.Draw(image)
     furthest = max(runner.frame_at(last_refresh) for runner in race.runners) or 1
     for index, runner in enumerate(race.runners):
         left, frame = _left(index), runner.frame_at(refresh)
-        _draw_bullets(draw, left, runner.tracks, frame, (SIDE - 5) / max(race.field_size))
+        wholly = {span.track: span.wholly for span in runner.left_out
+                  if span.first <= frame <= span.last}
+        _draw_bullets(draw, left, runner.tracks, wholly, frame, (SIDE - 5) / max(race.field_size))
         fps = _recent_rate(runner, frame) * race.refresh_hz
         slow = fps < race.refresh_hz
         colour, base = SLOW if slow else FINE, TOP + race.height
@@ -168,6 +179,10 @@ def _image(race: Race, backdrop: Image.Image, refresh: float, last_refresh: floa
         draw.text((left, base + 35), f"{fps:.1f} fps, {'slowdown' if slow else 'full speed'}",
                   colour, _font(15, weight="bold"), anchor="ls")
         draw.text((left + SIDE, base + 35), f"frame {frame}", DIM, _font(13), anchor="rs")
+        if race.hides:
+            unseen = sum(map(bool, wholly.values()))
+            draw.text((left, base + 55), f"{unseen} unseen, {len(wholly) - unseen} cut", DIM,
+                      _font(13), anchor="ls")
     return image
 
 
@@ -178,13 +193,20 @@ def _recent_rate(runner: Runner, frame: int) -> float:
     return (frame - first + 1) / (runner.finishes[frame] - start)
 
 
-def _draw_bullets(draw: ImageDraw.ImageDraw, left: int, tracks: list[Track], frame: int,
-                  scale: float) -> None:
-    for track in tracks:
+def _draw_bullets(draw: ImageDraw.ImageDraw, left: int, tracks: list[Track],
+                  wholly: dict[float, float], frame: int, scale: float) -> None:
+    """`wholly` has the tracks that are left out. The unseen go underneath."""
+    for number, track in sorted(enumerate(tracks), key=lambda one: not wholly.get(one[0])):
         if track.first <= frame <= track.last:
             age = frame - track.first
             x = round((track.x + track.vx * age) * scale)
             y = round((track.y + track.vy * age) * scale)
             if 0 <= x <= SIDE - 5 and 0 <= y <= SIDE - 5:
-                draw.ellipse((left + x, TOP + y, left + x + 4, TOP + y + 4),
-                             KIND_COLOURS[int(track.kind - 1) % len(KIND_COLOURS)])
+                box = (left + x, TOP + y, left + x + 4, TOP + y + 4)
+                colour = KIND_COLOURS[int(track.kind - 1) % len(KIND_COLOURS)]
+                if number not in wholly:
+                    draw.ellipse(box, colour)
+                    continue
+                draw.ellipse(box, outline=GHOST)
+                if not wholly[number]:
+                    draw.chord(box, 180, 360, colour)

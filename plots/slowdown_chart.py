@@ -17,6 +17,7 @@ PITCH = 0.47
 WIDE_GAP = 1 / 14  # of the axis: steps of 16 in 256 still make a curve
 VISIBLE_FALL = 0.95  # of full speed: a line that stays above this would only blur the bar's end
 PALE = 0.35
+SLIVER = 0.25  # inches of pale bar: with more, a number on the solid part would seem to be its own
 
 
 def draw(group: Group, paper: Paper) -> Sheet | None:
@@ -53,7 +54,8 @@ def _draw_sweep(group: Group, paper: Paper) -> Sheet:
     # An older bar may end anywhere in a row, so the points are then written beside it.
     compared = any(series.before for series in group.series)
     chart = ChartRows(sheet, group.series,
-                      [fit(series.slowdown_text) if compared else wording.load_at(group, series)
+                      [wording.seen(group, series)
+                       + (fit(series.slowdown_text) if compared else wording.load_at(group, series))
                        for series in group.series], PITCH)
     beside = max(measure(_slots(series), sheet.small) for series in group.series) * (not compared)
     most = max([group.furthest, *(_point(one.before) for one in group.series if one.before)])
@@ -92,8 +94,10 @@ def _note(group: Group) -> str:
         wording.scenario(group),
         "A bar ends at the most bullets with no late frame"
         + when(lambda one: one.slowdown.seconds, " in a minute of play") + ".",
-        when(group.is_past_sprites, "Where it is pale, they cannot all be shown without "
-             "multiplexing or flicker."),
+        when(lambda one: one.slowdown.hidden, "Its solid part is how many of them are seen whole, "
+             "on average; the video chip leaves out the rest in whole or part.")
+        or when(group.is_past_sprites, "Where it is pale, they cannot all be shown without "
+                "multiplexing or flicker."),
         when(lambda one: one.slowdown.is_lower_bound,
              "A plus sign means that no count that was tried was late."),
         when(lambda one: one.slowdown.is_range,
@@ -159,7 +163,7 @@ def _point(series: Series) -> int:
 
 def _draw_bar(chart: ChartRows, place: int, series: Series, group: Group) -> None:
     safe, floor, top = series.slowdown.safe or 0, chart.y(place, 0), chart.y(place, 1)
-    for end, alpha in ((safe, PALE), (group.machine.on_screen(safe), 1)):
+    for end, alpha in ((safe, PALE), (group.seen_at_point(series), 1)):
         chart.axes.fill_between([0, end], floor, top, color=series.look.colour, alpha=alpha,
                                 linewidth=0)
     if series.slowdown.late is not None:
@@ -170,14 +174,16 @@ def _draw_bar(chart: ChartRows, place: int, series: Series, group: Group) -> Non
 def _write_point(chart: ChartRows, place: int, series: Series, group: Group) -> None:
     """Inside the bar's last part if it fits there, and else after the bar."""
     sheet, point = chart.sheet, series.slowdown
-    text, is_pale = fit(point.text), group.is_past_sprites(series)
+    text = fit(point.text)
     width = measure(text, 11.5, "bold") + 0.16
     x, y = sheet.locate(chart.axes, _point(series), chart.y(place, 0.5))
-    start = sheet.locate(chart.axes, group.machine.sprite_limit * is_pale, 0)[0]
-    if x - start > width:
+    start, solid_end = (sheet.locate(chart.axes, count, 0)[0]
+                        for count in (0, group.seen_at_point(series)))
+    is_pale = x - solid_end > width
+    if is_pale or (solid_end - start > width and x - solid_end < SLIVER):
         on_colour = point.safe is not None and not is_pale
-        sheet.text(x - 0.09, y, text, ha="right", size=11.5, weight="bold",
-                   color=_readable_on(series.look.colour) if on_colour else INK)
+        sheet.text((solid_end if on_colour else x) - 0.09, y, text, ha="right", size=11.5,
+                   weight="bold", color=_readable_on(series.look.colour) if on_colour else INK)
     else:
         if _has_rate(group, series):  # keep out of the line's way
             middle = _point(series) + chart.axes.get_xlim()[1] * width / 2 / chart.width

@@ -34,10 +34,11 @@ def _overview_cell(group: Group, label: str) -> str:
         return tag("div", MISSING, class_="cell")
     safe = series.slowdown.safe or 0
     share, shown = (count / (group.furthest or 1)
-                    for count in (safe, group.machine.on_screen(safe)))
+                    for count in (safe, group.seen_at_point(series)))
     cost = (wording.load_at(group, series) if group.emulated
             else f"{figure(series.last.per_bullet)} {group.unit} a bullet")
-    return tag("div", _point(group, series), tag("small", cost), class_="cell",
+    return tag("div", _point(group, series), tag("small", wording.seen(group, series), cost),
+               class_="cell",
                style=f"--shown:{shown:.1%};--share:{share:.1%};--colour:{series.look.colour}")
 
 
@@ -61,6 +62,8 @@ def past_sprites_note(groups: list[Group]) -> Html:
 def _figure_column(described: RowFigure) -> Column:
     def cell(series: Series) -> str:
         value = series.last.figures[described.name]
+        if described.is_share:
+            return wording.percent(value) if series.last.hidden else MISSING
         per_bullet = described.columns == "per_bullet"
         return figure((series.last.for_one_bullet(value) if per_bullet else value) or None)
 
@@ -79,6 +82,7 @@ def ranking(group: Group) -> Html:
         ("Pool", pool_name),
         (heading("Late frames" if group.recorded else "Slowdown point", MODELLED),
          lambda one: _point(group, one)),
+        (heading("Hidden", "at that point"), _hidden_at_point),
         (heading("Up to" if group.bursty else "Measured at", "bullets"),
          lambda one: figure(one.last.bullets)),
         (heading("Worst load", MODELLED), lambda one: wording.percent(one.worst_load)),
@@ -90,6 +94,11 @@ def ranking(group: Group) -> Html:
         (heading("Worst spawn", unit), lambda one: figure(one.worst_spawn)),
         *_figure_columns(group, "size")]
     return join((_series_table(group, columns), past_sprites_note([group])))
+
+
+def _hidden_at_point(series: Series) -> str:
+    hidden = series.slowdown.hidden
+    return wording.percent(hidden.share) if hidden else MISSING
 
 
 def _per_bullet(series: Series) -> str:

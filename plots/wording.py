@@ -3,7 +3,7 @@
 import math
 import re
 
-from .model import Cost, Group, Series
+from .model import Cost, Group, Hidden, Series
 
 MISSING = "–"
 
@@ -60,6 +60,19 @@ def scenario(group: Group) -> str:
 
 def load_at(group: Group, series: Series) -> str:
     return f"load {percent(series.worst_load)} {at(group, series.last.bullets)}"
+
+
+def seen(group: Group, series: Series) -> str:
+    """To go before a remark on its slowdown point; empty if that says nothing of what is hidden."""
+    is_known = series.slowdown.hidden and series.slowdown.safe
+    return f"{group.seen_at_point(series):,.0f} seen · " if is_known else ""
+
+
+def hidden(left_out: Hidden) -> str:
+    """What follows "the video chip leaves out"."""
+    return (f"{percent(left_out.share)} of them in whole or part"
+            + f", and one for up to {plural(left_out.longest, 'frame')} running"
+            * bool(left_out.longest))
 
 
 def length_of_play(group: Group) -> str:

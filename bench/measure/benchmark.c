@@ -38,13 +38,22 @@ void benchmark_blame_count(const Benchmark *benchmark, int asked, GError **error
         g_prefix_error(error, "with %d bullet%s, ", asked, asked == 1 ? "" : "s");
 }
 
-Row *benchmark_play(const Benchmark *benchmark, int asked, GError **error)
+bool subject_has_hidden(const Subject *subject)
+{
+    SpriteScene scene;
+    return subject->image->game == NULL && machine_sprite_scene(subject->machine, &scene);
+}
+
+static Row *play(const Benchmark *benchmark, int asked, PlayDetail detail, GError **error)
 {
     g_autoptr(Script) script = benchmark_script(benchmark, asked, error);
     if (script == NULL)
         return NULL;
     g_autoptr(Trial) trial = trial_new(benchmark->subject->image, script);
-    g_autoptr(DrawnLog) drawn = trial->drawn = drawn_log_new(benchmark->subject->machine, script);
+    g_autoptr(DrawnLog) drawn =
+        detail == WITH_HIDDEN ? drawn_log_new(benchmark->subject->machine, script) : NULL;
+    if (drawn != NULL)
+        drawn_log_keep_brief(trial->drawn = drawn);
     if (!trial_run(trial, error)) {
         benchmark_blame_count(benchmark, asked, error);
         return NULL;
@@ -52,6 +61,11 @@ Row *benchmark_play(const Benchmark *benchmark, int asked, GError **error)
     Row *row = row_from_trial(trial);
     row->asked = asked;
     return row;
+}
+
+Row *benchmark_play(const Benchmark *benchmark, int asked, GError **error)
+{
+    return play(benchmark, asked, WITH_HIDDEN, error);
 }
 
 bool scenario_is_endless(const Scenario *scenario)
@@ -68,8 +82,8 @@ Scenario benchmark_minute(const Benchmark *benchmark)
     return longer;
 }
 
-Row *benchmark_play_minute(const Benchmark *benchmark, int asked, GError **error)
+Row *benchmark_play_minute(const Benchmark *benchmark, int asked, PlayDetail detail, GError **error)
 {
     Scenario longer = benchmark_minute(benchmark);
-    return benchmark_play(&(Benchmark){benchmark->subject, &longer, benchmark->seed}, asked, error);
+    return play(&(Benchmark){benchmark->subject, &longer, benchmark->seed}, asked, detail, error);
 }

@@ -1,103 +1,118 @@
 #include "bench/measure/hidden.h"
 
-/* The drawn sprites that have one position and pattern. */
-typedef struct {
-    uint64_t key;
-    guint frame; /* the place is empty unless this is the frame in hand, counting from 1 */
-    int whole;   /* those that no bullet has claimed yet */
-} Place;
+/* A key is a frame's number above a sprite's position and pattern. So a key of an earlier frame
+ * marks a free place in the hash table, which need never be cleared. */
+enum { SPRITE_BITS = 40, SPARE_PLACE_BITS = 4 };
 
-/* The last frames in which a bullet was wholly unseen. */
+/* The sprites that were drawn in the frame in hand. It is sparse, so most searches end at once. */
 typedef struct {
-    guint last_frame;
-    int length;
-} UnseenRun;
+    uint64_t *keys;
+    int16_t *wholes; /* for each key, the whole sprites that no bullet has claimed yet */
+    int bits;
+} DrawnTable;
 
 struct HiddenMeter {
     const DrawnLog *log;
-    guint frame;
-    Place *places; /* a hash table, kept sparse so that most searches end at once */
-    int place_bits;
-    GArray *runs; /* by serial */
-    SpriteFate *fates;
+    int frame;       /* counting from 1 */
+    int all_seen_at; /* the last frame that was complete */
+    GArray *seen_at; /* of int, by serial: the last other frame in which it was not unseen */
+    DrawnTable table;
+    uint8_t *fates;
     size_t live, left_out, unseen;
     int longest;
 };
 
 HiddenMeter *hidden_meter_new(const DrawnLog *log, int capacity)
 {
-    HiddenMeter meter = {log, .runs = g_array_new(FALSE, TRUE, sizeof(UnseenRun)),
-                         .fates = g_new(SpriteFate, capacity)};
+    HiddenMeter meter = {log, .seen_at = g_array_new(FALSE, FALSE, sizeof(int)),
+                         .fates = g_new(uint8_t, capacity)};
     return g_memdup2(&meter, sizeof meter);
 }
 
 void hidden_meter_free(HiddenMeter *meter)
 {
-    g_free(meter->places);
-    g_array_unref(meter->runs);
+    g_free(meter->table.keys);
+    g_free(meter->table.wholes);
+    g_array_unref(meter->seen_at);
     g_free(meter->fates);
     g_free(meter);
 }
 
-static inline uint64_t key_of(int16_t x, int16_t y, uint16_t pattern)
+static inline uint64_t key_of(int frame, int x, int y, uint16_t pattern)
 {
-    return (uint64_t)pattern << 32 | (uint64_t)(uint16_t)y << 16 | (uint16_t)x;
+    return (uint64_t)frame << SPRITE_BITS | (uint64_t)pattern << 24 | (y & 0xFFF) << 12 |
+           (x & 0xFFF);
 }
 
-/* Its place, or the empty one where it would go. */
-static inline Place *find(const HiddenMeter *meter, uint64_t key)
+/* Its place, or the free one where it would go. */
+static inline size_t find(DrawnTable table, uint64_t key)
 {
-    size_t at = key * 0x9E3779B97F4A7C15 >> (64 - meter->place_bits);
-    while (meter->places[at].frame == meter->frame && meter->places[at].key != key)
-        at = (at + 1) & (((size_t)1 << meter->place_bits) - 1);
-    return &meter->places[at];
+    size_t at = key * 0x9E3779B97F4A7C15 >> (64 - table.bits);
+    while ((table.keys[at] ^ key) - 1 < ((uint64_t)1 << SPRITE_BITS) - 1) /* another sprite's */
+        at = (at + 1) & (((size_t)1 << table.bits) - 1);
+    return at;
 }
 
 static void note_drawn(HiddenMeter *meter, DrawnFrame drawn)
 {
-    int bits = (int)g_bit_storage(drawn.count) + 4;
-    if (bits > meter->place_bits) {
-        g_free(meter->places);
-        meter->places = g_new0(Place, (size_t)1 << bits);
-        meter->place_bits = bits;
+    DrawnTable table = meter->table;
+    int bits = (int)g_bit_storage(drawn.count) + SPARE_PLACE_BITS, frame = meter->frame;
+    if (table.keys == NULL || bits > table.bits) {
+        g_free(table.keys);
+        g_free(table.wholes);
+        table = meter->table = (DrawnTable){g_new0(uint64_t, (size_t)1 << bits),
+                                            g_new0(int16_t, (size_t)1 << bits), bits};
     }
     for (const DrawnSprite *sprite = drawn.sprites; drawn.count-- > 0; sprite++) {
-        uint64_t key = key_of(sprite->x, sprite->y, sprite->pattern);
-        Place *place = find(meter, key);
-        int before = place->frame == meter->frame ? place->whole : 0;
-        *place = (Place){key, meter->frame, before + sprite->is_whole};
+        uint64_t key = key_of(frame, sprite->x, sprite->y, sprite->pattern);
+        size_t at = find(table, key);
+        table.wholes[at] = (int16_t)(table.wholes[at] * (table.keys[at] == key) + sprite->is_whole);
+        table.keys[at] = key;
     }
 }
 
-static inline SpriteFate claim_sprite(const HiddenMeter *meter, const SpriteScene *scene,
-                                      SeenSprite sprite)
+/* Which bullets are drawn is a matter of chance, so this has arithmetic in place of branches. */
+static void follow_bullets(HiddenMeter *meter, const Model *model)
 {
-    Place *place = find(meter, key_of(sprite.x, sprite.y, sprite.pattern));
-    if (place->frame != meter->frame)
-        return sprite_scene_shows(scene, sprite.x, sprite.y) ? SPRITE_UNSEEN : SPRITE_ABSENT;
-    return place->whole-- > 0 ? SPRITE_WHOLE : SPRITE_CUT;
+    const SpriteScene scene = *drawn_log_scene(meter->log);
+    const DrawnTable table = meter->table;
+    const Model bullets = *model;
+    int *seen_at = (int *)meter->seen_at->data;
+    int frame = meter->frame, earliest = frame, cut = 0, unseen = 0;
+    uint8_t *fates = meter->fates;
+    for (int i = 0; i < bullets.live; i++) {
+        SeenSprite sprite = model_sprite(&bullets, &bullets.bullets[i]);
+        uint64_t key = key_of(frame, sprite.x, sprite.y, sprite.pattern);
+        size_t at = find(table, key);
+        bool is_drawn = table.keys[at] == key,
+             shows = sprite_scene_shows(&scene, sprite.x, sprite.y);
+        int is_cut = is_drawn & shows & (table.wholes[at]-- <= 0), is_unseen = !is_drawn & shows;
+        int *seen = &seen_at[bullets.bullets[i].serial];
+        *seen += (frame - *seen) & (is_unseen - 1);
+        earliest = MIN(earliest, *seen);
+        cut += is_cut;
+        unseen += is_unseen;
+        fates[i] = is_cut * SPRITE_CUT + is_unseen * SPRITE_UNSEEN;
+    }
+    meter->left_out += cut + unseen;
+    meter->unseen += unseen;
+    meter->longest = MAX(meter->longest, frame - MAX(earliest, meter->all_seen_at));
 }
 
-const SpriteFate *hidden_meter_add(HiddenMeter *meter, const Model *model)
+const uint8_t *hidden_meter_add(HiddenMeter *meter, const Model *model)
 {
     DrawnFrame drawn = drawn_log_frame(meter->log, meter->frame++);
     meter->live += model->live;
-    if (drawn.is_complete)
+    if (drawn.is_complete) {
+        meter->left_out += drawn.cut;
+        meter->all_seen_at = meter->frame;
         return NULL;
-    note_drawn(meter, drawn);
-    const SpriteScene *scene = drawn_log_scene(meter->log);
-    UnseenRun *runs = (UnseenRun *)g_array_set_size(meter->runs, model->spawned)->data;
-    for (int i = 0; i < model->live; i++) {
-        const ModelBullet *bullet = &model->bullets[i];
-        SpriteFate fate = meter->fates[i] = claim_sprite(meter, scene, model_sprite(model, bullet));
-        meter->left_out += fate == SPRITE_CUT || fate == SPRITE_UNSEEN;
-        if (fate != SPRITE_UNSEEN)
-            continue;
-        UnseenRun *run = &runs[bullet->serial];
-        *run = (UnseenRun){meter->frame, run->last_frame + 1 == meter->frame ? run->length + 1 : 1};
-        meter->longest = MAX(meter->longest, run->length);
-        meter->unseen++;
     }
+    guint known = meter->seen_at->len;
+    for (g_array_set_size(meter->seen_at, model->spawned); known < model->spawned; known++)
+        g_array_index(meter->seen_at, int, known) = meter->frame - 1;
+    note_drawn(meter, drawn);
+    follow_bullets(meter, model);
     return meter->fates;
 }
 

@@ -16,9 +16,10 @@ HiddenMeter *hidden_meter_new(const DrawnLog *log, int capacity);
 void hidden_meter_free(HiddenMeter *meter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HiddenMeter, hidden_meter_free)
 
-/* Returns the fate of each of the model's bullets, or NULL if the chip left nothing out. A bullet
- * that is left out, but lies exactly under a drawn one of its own pattern, is only SPRITE_CUT. */
-const SpriteFate *hidden_meter_add(HiddenMeter *meter, const Model *model);
+/* Returns SPRITE_CUT, SPRITE_UNSEEN or 0 for each of the model's bullets; or NULL if the frame is
+ * complete. One that is left out exactly under a drawn one of its own pattern counts only as cut.
+ */
+const uint8_t *hidden_meter_add(HiddenMeter *meter, const Model *model);
 
 Hidden hidden_meter_read(const HiddenMeter *meter);
 

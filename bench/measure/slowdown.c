@@ -100,9 +100,9 @@ static int step_back(const Search *search, double load)
     return index;
 }
 
-static Row *play_whole(const Search *search, int asked, GError **error)
+static Row *play_whole(const Search *search, int asked, PlayDetail detail, GError **error)
 {
-    Row *row = benchmark_play_minute(search->benchmark, asked, error);
+    Row *row = benchmark_play_minute(search->benchmark, asked, detail, error);
     if (row != NULL) {
         WholePlay play = {asked, row->bullets, row->load.max, row->late_frames};
         g_array_append_val(search->plays, play);
@@ -115,16 +115,16 @@ static bool play_for_its_load(const Search *search, int asked, GError **error)
 {
     if (whole_play_at(search->plays, asked) != NULL)
         return true;
-    Row *row = play_whole(search, asked, error);
+    Row *row = play_whole(search, asked, WITHOUT_HIDDEN, error);
     if (row == NULL)
         return false;
     row_free(row);
     return true;
 }
 
-static const Row *play_minute(Search *search, int index, GError **error)
+static const Row *play_minute(Search *search, int index, PlayDetail detail, GError **error)
 {
-    Row *row = play_whole(search, search->counts[index], error);
+    Row *row = play_whole(search, search->counts[index], detail, error);
     if (row == NULL)
         return NULL;
     search->spike = fmax(search->spike, row->load.max - row->load.p99);
@@ -143,7 +143,8 @@ static bool play_shown(Search *search, const GArray *shown, GError **error)
         int asked = g_array_index(shown, int, i);
         while (index < search->late && search->counts[index] < asked)
             index++;
-        if (index < search->late ? play_minute(search, index, error) == NULL
+        PlayDetail detail = index == search->late - 1 ? WITH_HIDDEN : WITHOUT_HIDDEN;
+        if (index < search->late ? play_minute(search, index, detail, error) == NULL
                                  : !play_for_its_load(search, asked, error))
             return false;
     }
@@ -153,7 +154,7 @@ static bool play_shown(Search *search, const GArray *shown, GError **error)
 static bool play_minutes(Search *search, GError **error)
 {
     for (int index = next_to_confirm(search); index >= 0;) {
-        const Row *row = play_minute(search, index, error);
+        const Row *row = play_minute(search, index, WITH_HIDDEN, error);
         if (row == NULL)
             return false;
         index = row->late_frames > 0 ? step_back(search, row->load.max) : index;
@@ -161,6 +162,20 @@ static bool play_minutes(Search *search, GError **error)
             index++;
         index = index < search->late ? index : next_to_confirm(search);
     }
+    return true;
+}
+
+/* The point may turn out to lie at a count that was played only for its load. */
+static bool count_hidden_at_point(const Search *search, GError **error)
+{
+    Row *safe = search->late > 0 ? search->held[search->late - 1] : NULL;
+    if (safe == NULL || safe->hidden.is_known || !subject_has_hidden(search->benchmark->subject))
+        return true;
+    Row *again = benchmark_play_minute(search->benchmark, safe->asked, WITH_HIDDEN, error);
+    if (again == NULL)
+        return false;
+    safe->hidden = again->hidden;
+    row_free(again);
     return true;
 }
 
@@ -186,7 +201,8 @@ bool slowdown_find(const Benchmark *benchmark, Candidates candidates, Finding *f
                      .plays = plays};
     *finding = (Finding){0};
     bool played = play_shown(&search, candidates.shown, error) &&
-                  bisect(&search, (int)candidates.on_time, error) && play_minutes(&search, error);
+                  bisect(&search, (int)candidates.on_time, error) && play_minutes(&search, error) &&
+                  count_hidden_at_point(&search, error);
     if (played && search.late_row == NULL && search.late < (int)counts->len) {
         search.late_row = benchmark_play(benchmark, search.counts[search.late], error);
         played = search.late_row != NULL;

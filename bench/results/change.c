@@ -45,6 +45,13 @@ Change change_of_benefit(double old, double new)
     return change;
 }
 
+Change change_of_share(double old, double new)
+{
+    Change change = change_of(100 * old, 100 * new);
+    change.worse_by = change.new_value - change.old_value;
+    return change;
+}
+
 /* An interval covers the noise within a run. Between two runs the whole computer may have slowed
  * down, which the yardstick shows. */
 static double surely_slower_by(const json_t *old_row, const json_t *new_row, const char *operation)

@@ -24,6 +24,10 @@ Change change_of(double old, double new);
 /* The same, if more is better. */
 Change change_of_benefit(double old, double new);
 
+/* For a share from 0 to 1 of which less is better. Its values become percentages, and a limit is
+ * held to the percentage points between them, since a tiny share doubles by chance. */
+Change change_of_share(double old, double new);
+
 /* For the mean of an operation in two rows. It is 0% where the host's intervals overlap. */
 Change change_of_mean(const json_t *old_row, const json_t *new_row, const char *operation);
 

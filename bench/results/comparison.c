@@ -123,7 +123,9 @@ static void compare_figures(const Pair *rows, Compared which)
             continue;
         double old = json_number_of(rows->old, figure->name),
                new = json_number_of(rows->new, figure->name);
-        Change change = figure->more_is_better ? change_of_benefit(old, new) : change_of(old, new);
+        Change change = figure->is_share         ? change_of_share(old, new)
+                        : figure->more_is_better ? change_of_benefit(old, new)
+                                                 : change_of(old, new);
         change.worse_by = figure->is_gated ? change.worse_by : 0;
         add_change(rows, change, figure->short_name != NULL ? figure->short_name : figure->name,
                    figure->unit);
@@ -146,6 +148,7 @@ static void compare_rows(const Pair *rows, const StoredSeries *series)
     compare_figures(rows, COMPARE_IF_COUNTED);
     Pair loads = *rows;
     loads.is_same_work = comparison_is_of_same_setting(comparison, series);
+    compare_figures(&loads, COMPARE_IN_ANY_PROFILE);
     /* Past the slowdown point, a tiny rise in cost can add many late frames. There, the change in
      * the point is the fairer measure. */
     Slowdown point = slowdown_in(series->summary);

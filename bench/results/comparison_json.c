@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "bench/results/comparison.h"
+#include "bench/results/figures.h"
 
 static json_t *verdict_json(const char *text, bool is_gain, bool is_loss)
 {
@@ -63,6 +64,28 @@ static json_t *slowdown_verdict(const StoredSeries *series, bool is_same_setting
     return verdict_json(text, change.is_gain && is_same_setting, change.is_worse);
 }
 
+static char *hidden_text(double share, double longest)
+{
+    return g_strdup_printf("%s, %.0f frame%s", share_text(share), longest, longest == 1 ? "" : "s");
+}
+
+/* NULL unless both rows have the figure, and one of them hides something. */
+static json_t *hidden_verdict(const json_t *old, const json_t *new, bool is_same_setting)
+{
+    double before = json_number_of(old, "hidden.share"),
+           after = json_number_of(new, "hidden.share");
+    if (!both_have_number(old, new, "hidden.share") || before + after == 0)
+        return NULL;
+    double longest_before = json_number_of(old, "hidden.longest"),
+           longest = json_number_of(new, "hidden.longest");
+    bool is_worse = after > before || longest > longest_before;
+    bool is_better = !is_worse && (after < before || longest < longest_before);
+    g_autofree char *was = hidden_text(before, longest_before), *now = hidden_text(after, longest);
+    g_autofree char *text =
+        is_worse || is_better ? g_strjoin(" → ", was, now, NULL) : g_strdup(now);
+    return verdict_json(text, is_better && is_same_setting, is_worse);
+}
+
 static json_t *per_bullet_json(const json_t *row, double cost)
 {
     double live = json_number_of(row, json_member(row, "live") != NULL ? "live.mean" : "bullets");
@@ -78,13 +101,14 @@ static json_t *series_json(const Comparison *comparison, const StoredSeries *ser
         old = stored_series_row(series->partner, json_number_of(new, "bullets"));
     }
     // clang-format off
-    return json_pack("{so so sO* so* so* so so}",
+    return json_pack("{so so sO* so* so* so so* so}",
         "old", series_identity_of(stored_series_last_row(series->partner)),
         "new", series_identity_of(new),
         "bullets", json_member(old, "bullets"),
         "before", old != NULL ? per_bullet_json(old, cost_change(old, new).old_value) : NULL,
         "after", old != NULL ? per_bullet_json(new, cost_change(old, new).new_value) : NULL,
         "cost", cost_verdict(old, new, comparison_is_of_same_work(comparison, series)),
+        "hidden", hidden_verdict(old, new, comparison_is_of_same_setting(comparison, series)),
         "slowdown", slowdown_verdict(series, comparison_is_of_same_setting(comparison, series)));
     // clang-format on
 }

@@ -42,6 +42,21 @@ const RowFigure row_figures[] = {
     {"rom_bytes", IN_ROW(rom_bytes), "bytes", .is_in_csv = true,
      .compared = COMPARE_IF_SIZED, .is_gated = true,
      .columns = COLUMNS_SIZE, .heading = "ROM", .label = "ROM", .sublabel = "bytes, with tables"},
+    {"hidden.share", IN_ROW(hidden.share), "% of bullets", .is_share = true, .is_in_csv = true,
+     .compared = COMPARE_IN_ANY_PROFILE, .is_gated = true,
+     .columns = COLUMNS_OUTCOME, .heading = "hidden", .label = "Hidden", .sublabel = "of those",
+     .legend = "the share of live bullets that the video chip leaves out, in whole or part, in the "
+               "scenario's own frames."},
+    {"hidden.longest", IN_ROW(hidden.longest), "frames", .is_in_csv = true,
+     .compared = COMPARE_IN_ANY_PROFILE, .is_gated = true,
+     .columns = COLUMNS_OUTCOME, .heading = "longest", .label = "Longest unseen", .sublabel = "frames",
+     .legend = "the most frames in a row in which one bullet was wholly unseen."},
+    {"hidden.unseen", IN_ROW(hidden.unseen), "% of bullets", .is_share = true, .is_in_csv = true},
+    {"display_ram_bytes", IN_ROW(display_ram_bytes), "bytes", .is_omitted_if_zero = true,
+     .is_in_csv = true, .compared = COMPARE_IF_COUNTED, .is_gated = true,
+     .columns = COLUMNS_SIZE, .label = "Display's RAM", .sublabel = "bytes"},
+    {"display_rom_bytes", IN_ROW(display_rom_bytes), "bytes", .is_omitted_if_zero = true,
+     .is_in_csv = true, .compared = COMPARE_IF_COUNTED, .is_gated = true},
     {0},
 };
 // clang-format on
@@ -50,6 +65,12 @@ double row_figure_value(const RowFigure *figure, const Row *row)
 {
     const void *member = (const char *)row + figure->offset;
     return figure->is_int ? *(const int *)member : *(const double *)member;
+}
+
+const char *share_text(double share)
+{
+    g_autofree char *text = g_strdup_printf("%.1f%%", 100 * share);
+    return share == 0 ? "0%" : share < 0.001 ? "<0.1%" : g_intern_string(text);
 }
 
 static void set_member(json_t *object, const char *path, json_t *value)
@@ -82,10 +103,11 @@ json_t *row_figures_for_report(void)
     json_t *list = json_array();
     for (const RowFigure *figure = row_figures; figure->name != NULL; figure++) {
         if (figure->label != NULL)
-            json_array_append_new(list, json_pack("{ss ss ss ss* sb}", "name", figure->name,
-                                                  "columns", groups[figure->columns], "label",
-                                                  figure->label, "sublabel", figure->sublabel,
-                                                  "modelled", figure->is_modelled));
+            json_array_append_new(list,
+                                  json_pack("{ss ss ss ss* sb sb}", "name", figure->name, "columns",
+                                            groups[figure->columns], "label", figure->label,
+                                            "sublabel", figure->sublabel, "modelled",
+                                            figure->is_modelled, "share", figure->is_share));
     }
     return list;
 }

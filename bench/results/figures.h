@@ -17,6 +17,7 @@ typedef enum {
     COMPARE_IF_COUNTED,      /* on an emulated machine */
     COMPARE_UP_TO_SLOWDOWN,  /* that, and the count is not past an exact slowdown point */
     COMPARE_IF_SAME_PROFILE, /* on an emulated machine whose profile has not changed */
+    COMPARE_IN_ANY_PROFILE,  /* on an emulated machine; no gain if its profile has changed */
 } Compared;
 
 /* The group of a table's columns that it stands in. A cell of 0 is left blank. */
@@ -32,6 +33,7 @@ typedef struct {
     size_t offset;    /* in Row */
     bool is_int;      /* or else a double */
     const char *unit;
+    bool is_share; /* from 0 to 1. It is shown as a percentage, and gated in percentage points. */
     bool more_is_better;
     bool is_omitted_if_zero, is_in_csv;
 
@@ -49,6 +51,9 @@ typedef struct {
 extern const RowFigure row_figures[];
 
 double row_figure_value(const RowFigure *figure, const Row *row);
+
+/* Such as "12.5%". Only none is "0%". The text is interned. */
+const char *share_text(double share);
 
 /* Sets every figure in a row of a result file. */
 void row_figures_write(const Row *row, json_t *json);

@@ -1,6 +1,15 @@
 /* Gathers several runs in one result file, so that one report can show them. */
 #include "bench/results/result_file.h"
 
+/* A file of an earlier release does not give the sprites' limits. */
+static bool agrees(const json_t *ours, const json_t *earlier)
+{
+    g_autoptr(json_t) known = json_deep_copy(ours);
+    if (json_object_get(earlier, "sprites") == NULL)
+        json_object_del(known, "sprites");
+    return json_equal(known, earlier);
+}
+
 static bool merge_list(json_t *context, const json_t *earlier, const char *list, const char *path,
                        GError **error)
 {
@@ -10,7 +19,7 @@ static bool merge_list(json_t *context, const json_t *earlier, const char *list,
         const json_t *ours = json_object_get(members, name);
         if (ours == NULL)
             json_object_set(members, name, value);
-        else if (!json_equal(ours, value) && strcmp(list, "pools") != 0)
+        else if (!agrees(ours, value) && strcmp(list, "pools") != 0)
             return fail(error,
                         "%s: cannot be merged, since its entry for %s in \"%s\" is not this "
                         "run's",

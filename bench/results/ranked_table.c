@@ -30,6 +30,14 @@ static void add_unless_zero(Table *table, double value)
     add_if_measured(table, &(Figure){.count = value != 0}, value);
 }
 
+static void add_share(Table *table, double share)
+{
+    if (share > 0)
+        table_add(table, "%s", share_text(share));
+    else
+        table_add_blank(table);
+}
+
 static void add_headings(GPtrArray *headings, ColumnGroup group)
 {
     for (const RowFigure *figure = row_figures; figure->name != NULL; figure++) {
@@ -42,7 +50,11 @@ static void add_figures(Table *table, const Row *row, ColumnGroup group)
 {
     for (const RowFigure *figure = row_figures; figure->name != NULL; figure++) {
         double value = row_figure_value(figure, row);
-        if (figure->heading != NULL && figure->columns == group)
+        if (figure->heading == NULL || figure->columns != group)
+            continue;
+        if (figure->is_share)
+            add_share(table, value);
+        else
             add_unless_zero(table,
                             group == COLUMNS_PER_BULLET ? row_per_live_bullet(row, value) : value);
     }
@@ -56,8 +68,9 @@ static GPtrArray *ranking_headings(void)
                   ">a bullet", NULL);
     add_headings(headings, COLUMNS_PER_BULLET);
     add_headings(headings, COLUMNS_PER_FRAME);
-    arguments_add(headings, ">worst spawn", ">free", ">speed-up", ">slowdown", ">with slots", NULL);
+    arguments_add(headings, ">worst spawn", ">free", NULL);
     add_headings(headings, COLUMNS_OUTCOME);
+    arguments_add(headings, ">speed-up", ">slowdown", ">hidden there", ">with slots", NULL);
     add_headings(headings, COLUMNS_SIZE);
     arguments_add(headings, "", NULL);
     return headings;
@@ -92,13 +105,14 @@ static void add_series(Table *table, const Ranking *ranking, guint place, const 
     add_figures(table, row, COLUMNS_PER_FRAME);
     add_if_measured(table, &row->spawn, row->spawn.max);
     add_if_measured(table, &row->free, row->free.mean);
+    add_figures(table, row, COLUMNS_OUTCOME);
     if (ranking->baseline != NULL)
         table_add(table, "%.2fx", ranking_speedup(ranking, series));
     else
         table_add_blank(table);
     table_add(table, "%s", slowdown);
+    add_share(table, series->finding.hidden.share);
     add_unless_zero(table, series->finding.capacity);
-    add_figures(table, row, COLUMNS_OUTCOME);
     add_figures(table, row, COLUMNS_SIZE);
     table_add(table, "%s",
               ranking_is_tied(ranking, place) ? "no clear difference from the next" : "");
@@ -193,10 +207,25 @@ static void print_sprite_limit(const Ranking *ranking, const Machine *machine)
     int furthest = 0;
     for (guint place = 0; place < ranking->series->len; place++)
         furthest = MAX(furthest, series_slowdown(ranking->series->pdata[place]).safe);
-    if (machine->sprite_limit > 0 && furthest > machine->sprite_limit)
-        printf("  The video chip has %d sprites, so showing more bullets takes multiplexing or "
-               "flicker.\n",
-               machine->sprite_limit);
+    if (machine->sprite_limit == 0 || furthest <= machine->sprite_limit)
+        return;
+    printf("  The video chip has %d sprites, so showing more bullets takes multiplexing or "
+           "flicker.\n",
+           machine->sprite_limit);
+    if (machine->sprites_shown > machine->sprite_limit)
+        printf("  Up to %d are taken to be multiplexed, with no limit for a band of the screen, so "
+               "more may be hidden.\n",
+               machine->sprites_shown);
+}
+
+static void print_display_code(const Series *series)
+{
+    const Row *row = series_last_row(series);
+    printf(
+        "  The display code, %s, is counted. With %s the display takes %s cycles a frame, and %s "
+        "bytes of RAM beside the pool's.\n",
+        series->subject->machine->display_code.name, series->subject->pool->name,
+        format_number(row->shares.display), format_number(row->display_ram_bytes));
 }
 
 /* A game file that names no hit test does less work than its rivals. */
@@ -249,7 +278,10 @@ static void print_ranking(const Ranking *ranking, const Options *options)
     table_print(table);
     print_verdict(ranking, options);
     print_missing_hit_tests(ranking, options);
-    print_sprite_limit(ranking, machine);
+    if (series_last_row(first)->display_rom_bytes > 0)
+        print_display_code(first);
+    else
+        print_sprite_limit(ranking, machine);
     for (guint place = 0; place < ranking->series->len; place++)
         print_refusals(ranking->series->pdata[place], options);
     if (scales)
@@ -272,6 +304,7 @@ static bool any_series_has(const GPtrArray *all, const RowFigure *figure)
 static void print_legend(const GPtrArray *all)
 {
     bool has_point = false, has_late_frames = false, has_minute = true, is_modelled = false;
+    bool has_display_model = false, hides_at_point = false;
     for (guint i = 0; i < all->len; i++) {
         const Series *series = all->pdata[i];
         if (series->failure != NULL)
@@ -279,9 +312,11 @@ static void print_legend(const GPtrArray *all)
         bool scales = scenario_scales(series->scenario);
         bool is_emulated = !machine_is_host(series->subject->machine);
         has_point |= scales;
+        hides_at_point |= series->finding.hidden.share > 0;
         has_late_frames |= !scales;
         has_minute &= !scales || !is_emulated || series_plays_minutes(series);
         is_modelled |= is_emulated;
+        has_display_model |= is_emulated && series_last_row(series)->display_rom_bytes == 0;
     }
     for (const RowFigure *figure = row_figures; figure->name != NULL; figure++) {
         if (figure->legend != NULL && any_series_has(all, figure))
@@ -290,10 +325,14 @@ static void print_legend(const GPtrArray *all)
     if (has_point)
         printf("slowdown: the most live bullets with no late frame%s.\n",
                has_minute && is_modelled ? " in a minute of play" : "");
+    if (hides_at_point)
+        puts("hidden there: the share that the video chip leaves out, in whole or part, in that "
+             "play.");
     if (has_late_frames)
         puts("slowdown, in a scenario with no count to vary: how many of its own frames are late.");
     if (is_modelled)
-        puts("Late frames rest on the display's cost and the memory overhead, which are modelled.");
+        printf("Late frames rest on the %s and the memory overhead, which are modelled.\n",
+               has_display_model ? "display's cost" : "waits for the video chip");
 }
 
 void print_rankings(const GPtrArray *series, const Options *options)

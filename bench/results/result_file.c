@@ -23,6 +23,15 @@ static json_t *display_json(const DisplayStep *step)
     // clang-format on
 }
 
+static json_t *scene_json(const Machine *machine)
+{
+    SpriteScene scene;
+    return machine_sprite_scene(machine, &scene)
+               ? json_pack("{si si si}", "shown", scene.limits.per_screen, "per_line",
+                           scene.limits.per_line, "size", scene.side)
+               : NULL;
+}
+
 static json_t *machine_json(const Machine *machine)
 {
     json_t *display = json_array(), *interrupt = json_array();
@@ -31,7 +40,7 @@ static json_t *machine_json(const Machine *machine)
     for (int i = 0; i < machine->interrupt.count; i++)
         json_array_append_new(interrupt, json_integer(machine->interrupt.cycles[i]));
     // clang-format off
-    return json_pack("{ss ss so so so so si si si si si so so so ss}",
+    return json_pack("{ss ss so so so so si si si si si so* so ss* so so ss}",
         "title", machine->title,
         "cpu", machine->cpu->name,
         "clock_hz", json_figure(machine->clock_hz),
@@ -43,7 +52,9 @@ static json_t *machine_json(const Machine *machine)
         "field_max_y", machine->field_max_y,
         "ram_bytes", !machine_is_host(machine) ? machine->ram_bytes : 0,
         "sprite_limit", machine->sprite_limit,
+        "sprites", scene_json(machine),
         "reserve_cycles", json_figure(machine_reserve_cycles(machine)),
+        "display_code", machine->display_code.name,
         "display", display,
         "interrupt", interrupt,
         "note", machine->note);
@@ -193,7 +204,8 @@ static json_t *row_json(const Series *series, const Row *row)
         "frame", figure_json(&row->frame)));
     // clang-format on
     row_figures_write(row, json);
-    json_object_set_new(json, "hidden", hidden_json(row->hidden));
+    if (!row->hidden.is_known)
+        json_object_set_new(json, "hidden", json_null());
     json_object_set_new(json, "play", play_json(series_whole_play(series, row)));
     return json;
 }
@@ -208,7 +220,7 @@ static void add_rows(json_t *results, const Series *series, const Options *optio
             json_object_set_new(json, "timeline", timeline_json(series, row));
         if (detail == RESULTS_FULL && row == series_last_row(series) &&
             !machine_is_host(series->subject->machine) && !series->subject->build.has_own_motion)
-            json_object_set_new(json, "tracks", tracks_json(series, options->seed));
+            tracks_write(series, options->seed, json);
         json_array_append_new(results, json);
     }
 }

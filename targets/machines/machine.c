@@ -39,8 +39,13 @@ bool machine_sprite_scene(const Machine *machine, SpriteScene *scene)
     }
     if (machine->sprite_size > 0)
         scene->side = machine->sprite_size;
-    limits->width = picture_side(limits->width, scene->left, machine->field_max_x);
-    limits->height = picture_side(limits->height, scene->top, machine->field_max_y);
+    bool has_own_margin = scene->left < 0;
+    int across = has_own_margin ? 0 : machine->margin_x,
+        down = has_own_margin ? 0 : machine->margin_y;
+    limits->width = picture_side(limits->width, scene->left, machine->field_max_x - across);
+    limits->height = picture_side(limits->height, scene->top, machine->field_max_y - down);
+    scene->left -= across;
+    scene->top -= down;
     return !machine_is_host(machine) && MIN(limits->per_screen, limits->per_line) < UNLIMITED;
 }
 

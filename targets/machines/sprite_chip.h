@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SCREEN_SPRITES_MAX = 128, SCREEN_LINES_MAX = 512 };
+enum { SCREEN_SPRITES_MAX = 128, SCREEN_LINES_MAX = 512, SPRITE_SIDE_MAX = 64 };
 
 typedef struct {
     int width, height; /* of the picture */

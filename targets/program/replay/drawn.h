@@ -41,10 +41,14 @@ typedef struct {
 } DrawnSprite;
 
 typedef struct {
-    bool is_complete; /* no limit was reached, so its sprites are not listed */
+    bool is_complete; /* none of the pool's sprites is wholly left out, and they are not listed */
     const DrawnSprite *sprites;
     int count;
+    int cut; /* in a complete frame */
 } DrawnFrame;
+
+/* To save time, lets a frame be complete even if some of its sprites are cut. */
+void drawn_log_keep_brief(DrawnLog *log);
 
 /* What that comes to for the bullets. bench/measure/hidden.h works it out. */
 typedef struct {
