@@ -165,6 +165,7 @@ int play(void)
 
 def test_one_call_sends_sgdks_sprites_and_then_the_pools(fast_bench):
     export(fast_bench, "--machine", "megadrive", "--sgdk", "--kind", "1,9,0x500", "--capacity", 80)
+    assert ".macro" in (fast_bench.folder / "foe.s").read_text()  # the source, not assembled words
     assert result_of(fast_bench, "megadrive", SGDK_GAME) == 0
 
 

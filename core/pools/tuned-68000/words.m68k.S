@@ -217,7 +217,7 @@
 
 /* Pushes the motion that is in d0, d1, a0 and a1 as the start of a Shot. */
         .macro  push_motion
-        .if     SPRITE_ORIGIN_X | SPRITE_ORIGIN_Y
+        .if     SPRITE_ORIGIN_X + SPRITE_ORIGIN_Y
         sub.l   #PAIR(SPRITE_ORIGIN_X, 0), %d0
         sub.l   #PAIR(SPRITE_ORIGIN_Y, 0), %d1
         .endif
