@@ -52,6 +52,7 @@
 
 /* A record, and a slot. A sprite covers the 16 lines before its y. */
 #define Y 2
+#define PATTERN 4
 #define LINK 6                  /* in a record: the low word of the next one's address */
 #define PRIORITY 6              /* in a slot */
 #define RECORD 8
@@ -62,15 +63,16 @@
 #define BELOW_SCREEN 0x200      /* added to y */
 
 /* Records that are to be copied are counted in bytes of the code that copies them. */
-#define COPY 10
+#define COPY 14
 
 /* A table starts with the end record. */
 #define KEPT 8                  /* bytes of the game's own sprites */
 #define RING 10                 /* bytes in all three groups */
-#define FIRST_SLOT 12           /* where this frame starts the ring, in bytes from its end */
-#define GROUP_COPIES 14
-#define ALL_COPIES 16           /* the bullets and the markers */
-#define MARKERS 18              /* with room for any y, though only BANDS are linked up */
+#define GROUP 12                /* and in one */
+#define FIRST_SLOT 14           /* where this frame starts the ring, in bytes from its end */
+#define GROUP_COPIES 16
+#define ALL_COPIES 18           /* the bullets and the markers */
+#define MARKERS 20              /* with room for any y, though only BANDS are linked up */
 #define RECORDS (MARKERS + BAND_MASK + RECORD)
 #define QUEUE_BYTES (RECORD * (POOL_CAPACITY + SPRITE_OTHERS))
 #define TABLE (RECORDS + QUEUE_BYTES + 8 * RECORD)      /* with sprite.h's slack */
@@ -97,7 +99,8 @@
         .macro  to_copies bytes
         move.w  \bytes, %d1
         lsr.w   #2, %d1
-        add.w   %d1, \bytes
+        add.w   \bytes, \bytes
+        sub.w   %d1, \bytes
         .endm
 
         .text
@@ -208,6 +211,7 @@ routine divide_ring
         sub.w   KEPT(%a1), %d0
         divu    #GROUPS, %d0
         and.w   #-RECORD, %d0
+        move.w  %d0, GROUP(%a1)
         move.w  %d0, %d1
         mulu    #GROUPS, %d1
         move.w  %d1, RING(%a1)
@@ -307,19 +311,19 @@ routine display_show
         lea     rasters, %a3
         move.w  #RING_TOP_RASTER - RING_LINE_RASTERS * RING_GAP, (%a3)+
         move.l  %a2, %d0
-        move.w  ALL_COPIES(%a2), %d1
+        move.w  ALL_COPIES(%a2), copies_left
         .rept   GROUPS                  /* whole groups, which wipes out the last picture */
         move.w  GROUP_COPIES(%a2), %d0
-        sub.w   %d0, %d1
+        sub.w   %d0, copies_left
         bsr.w   fill_group
         .endr
         move.w  -2 * GROUPS(%a3), %d0
+        move.w  copies_left, %d1
         cmp.w   ALL_COPIES(%a2), %d1
         bcs.s   5f
-        moveq   #0, %d1                 /* there are no more */
+        clr.w   copies_left             /* it has gone below 0 */
         move.w  #NO_RASTER, %d0
-5:      move.w  %d1, copies_left
-        movem.l %a0-%a3, progress
+5:      movem.l %a0-%a3, progress
         move.w  %d0, RASTER
         movem.l (%sp)+, %a2-%a3
         rts
@@ -327,7 +331,7 @@ end_routine display_show
 
 /* It asks for the next interrupt first, so that the copying cannot make it miss that raster. */
 routine display_interrupt
-        movem.l %d0/%a0-%a3, -(%sp)
+        movem.l %d0-%d1/%a0-%a3, -(%sp)
         movem.l progress, %a0-%a3
         move.l  %a2, %d0
         move.w  -2 * (GROUPS - 1)(%a3), RASTER
@@ -339,24 +343,27 @@ routine display_interrupt
         clr.w   copies_left
 1:      bsr.s   fill_group
         movem.l %a0-%a3, progress
-        movem.l (%sp)+, %d0/%a0-%a3
+        movem.l (%sp)+, %d0-%d1/%a0-%a3
         rte
 end_routine display_interrupt
 
 /* Copies records of the table at a2, from a0 on, to the slots at a1. The low word of d0 says how
  * many, and its high word is a2's. Then it adds to the list at a3 the raster at which that group
- * can be filled again. */
+ * can be filled again. Changes d1. */
 routine fill_group
+        add.w   GROUP(%a2), %a1
         sub.w   #COPY * GROUP_MAX, %d0
         neg.w   %d0
         jmp     .Lcopies(%pc, %d0.w)
 .Lcopies:
+        .set    .Lslot, -RECORD * GROUP_MAX
         .rept   GROUP_MAX
-        move.l  (%a0)+, (%a1)+          /* x and y */
-        move.w  (%a0)+, (%a1)           /* the pattern */
-        addq.l  #4, %a1
+        move.l  (%a0)+, %d1
+        move.w  (%a0)+, .Lslot + PATTERN(%a1)
+        move.l  %d1, .Lslot(%a1)        /* x and y last: the beam may be on this bullet already */
         move.w  (%a0), %d0              /* the link */
         move.l  %d0, %a0
+        .set    .Lslot, .Lslot + RECORD
         .endr
         cmp.l   #SPRITE_RAM + RECORD * SLOTS, %a1
         bne.s   1f
