@@ -94,6 +94,7 @@ def as_a_pool(bench, source, original):
     ("megadrive", "tuned.m68k.S", "splitting"), ("x68000", "tuned.m68k.S", "aimed"),
     ("megadrive", "dense.c", "aimed"), ("x68000", "struct-argument.c", "splitting"),
     ("msx-wide", "tuned.z80.s", "splitting"), ("msx", "array-scan.c", "aimed"),
+    ("x68000-ring", "array-scan.c", "aimed"),
 ])
 def test_an_exports_cycles_are_runs(fast_bench, machine, file, scenario):
     pool = file.split(".")[0]

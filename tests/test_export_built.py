@@ -1,4 +1,5 @@
 """`export --origin --ram`: built code, with a list of its entries for any assembler."""
+import json
 import re
 import subprocess
 
@@ -26,11 +27,12 @@ def values_in(path):
 @pytest.mark.parametrize("machine, pool", [
     ("msx", "tuned"), ("msx", "struct-argument"), ("megadrive", "tuned"), ("megadrive", "dense")])
 def test_the_list_has_each_entry_within_the_built_file(fast_bench, machine, pool):
-    export(fast_bench, "--steering", machine=machine, pool=pool)
+    export(fast_bench, "--touch", machine=machine, pool=pool)
     at = values_in(fast_bench.folder / "game/foe.inc")
-    assert (fast_bench.folder / "game/foe.bin").stat().st_size == at["foe_end"] - at["foe_origin"]
-    for name in ("init", "spawn", "move", "hit", "graze", "fire", "kinds", "velocity"):
-        assert at["foe_origin"] <= at["foe_" + name] < at["foe_end"]
+    size = (fast_bench.folder / "game/foe.bin").stat().st_size
+    assert size == at["foe_rom_end"] - at["foe_origin"]
+    for name in ("init", "spawn", "move", "hit", "graze", "fire", "touch", "kinds", "velocity"):
+        assert at["foe_origin"] <= at["foe_" + name] < at["foe_rom_end"]
     assert at["foe_ram"] == (0xC000 if machine == "msx" else 0xFF8000) < at["foe_ram_end"]
 
 
@@ -43,6 +45,8 @@ def test_every_spelling_of_an_address_gives_a_file_that_pasmo_takes(fast_bench):
     fast_bench.write("game/main.asm", ' include "foe.inc"\n org foe_origin\n incbin "foe.bin"\n')
     subprocess.run(["pasmo", "main.asm", "main.rom"], cwd=fast_bench.folder / "game", check=True)
     assert built == {(fast_bench.folder / "game/main.rom").read_bytes()}
+    export(fast_bench, "--no-colons")
+    assert "\nfoe_origin equ 6000h\n" in (fast_bench.folder / "game/foe.inc").read_text()
 
 
 def test_the_built_bytes_are_what_the_model_judges(bench):
@@ -81,3 +85,31 @@ def test_a_built_file_of_the_games_own_is_never_replaced(bench):
     theirs = bench.write("game/foe.bin", b"\0art")
     assert "foe.bin is not an export" in export(bench, code=2).stderr
     assert theirs.read_bytes() == b"\0art"
+
+
+def stated_cycles(text, entry):
+    return int(re.search(rf"Adds (\d+) cycles.*\n{entry}:", text)[1])
+
+
+@pytest.mark.parametrize("machine, origin, ram, call, ret, entries", [
+    ("msx-rotation", "6000h", "0C000h", rb"(?:\x22..)?[\xcd\xc3](..)", b"\xc9",
+     "foe_move display_begin display_keep display_end"),
+    ("megadrive-rotation", "$10000", "$FF8000", rb"\x4e[\xb9\xf9](....)", b"\x4e\x75",
+     "foe_spawn foe_move foe_hit foe_fire foe_touch display_begin display_keep display_end")])
+def test_the_stated_cycles_are_counted(fast_bench, machine, origin, ram, call, ret, entries):
+    """What each entry calls is made to return at once, so that the rest is what it adds."""
+    export(fast_bench, "--touch", machine=machine, places=(origin, ram))
+    for entry in entries.split():
+        name = entry.split("_")[0]
+        listed = fast_bench.folder / f"game/{name}.inc"
+        at, code = values_in(listed), bytearray(listed.with_suffix(".bin").read_bytes())
+        start = at[name + "_origin"]
+        inner = int.from_bytes(re.search(call, code[at[entry] - start:], re.S)[1],
+                               "big" if len(ret) == 2 else "little")
+        code[inner - start:inner - start + len(ret)] = ret
+        fast_bench.write("stubbed.bin", bytes(code))
+        whole, bare = (json.loads(fast_bench(
+            "time", "stubbed.bin", hex(address), "--origin", start, "--machine",
+            machine.split("-")[0], "--json", "-").stdout)["cycles"]
+            for address in (at[entry], inner))
+        assert (entry, whole - bare) == (entry, stated_cycles(listed.read_text(), entry))

@@ -18,7 +18,7 @@ MAME_SCRIPT = """
 local frames = 0
 emu.register_frame_done(function()
     frames = frames + 1
-    if frames == 600 then manager.machine.video:snapshot(); os.exit(0) end
+    if frames == 800 then manager.machine.video:snapshot(); os.exit(0) end
 end)
 """
 
@@ -62,7 +62,7 @@ def last_picture(width, height, shift, capacity):
         return [bullet for bullet in bullets
                 if left <= bullet.x >> shift <= right and top <= bullet.y >> shift <= bottom]
 
-    middle, ship_y, period = (width - 1) // 2, height - 25, 32 if capacity < 32 else 8
+    middle, ship_y, period = (width - 1) // 2, height - 25, {24: 32, 64: 8, 256: 3}[capacity]
     enemies, shots, health, frame = [], [], 6, 0
     while health > 0:
         boss_x = middle + 32 - abs((frame + 33) % 128 - 64)
@@ -97,13 +97,14 @@ def pixels_of(sprites, width, height):
     for x, y, shape in sprites:
         for down, bits in enumerate(rows[shape - 1].split(", ")):
             for across in range(8):
-                if int(bits, 16) << across & 0x80 and x + across < width and y + down < height:
+                if (int(bits, 16) << across & 0x80 and 0 <= x + across < width
+                        and 0 <= y + down < height):
                     pixels.setdefault((x + across, y + down), set()).add(shape)
     return pixels
 
 
-def build(bench, machine, *settings):
-    done = subprocess.run(["make", "-C", GAME, machine, f"BULLETBENCH={bench.program}",
+def build(bench, machine, *settings, source=GAME):
+    done = subprocess.run(["make", "-C", source, machine, f"BULLETBENCH={bench.program}",
                            f"OUT={bench.folder}", *settings], text=True, capture_output=True,
                           env={**bench.environment, "MAKEFLAGS": ""}, timeout=300)
     assert done.returncode == 0 and "warning" not in done.stdout + done.stderr, done.stderr
@@ -117,6 +118,14 @@ def photograph(folder, program, *arguments):
                    env={"HOME": str(folder), "TMPDIR": ".", "SDL_VIDEODRIVER": video,
                         "SDL_AUDIODRIVER": "dummy"}, cwd=folder, capture_output=True, timeout=300)
     return Image.open(folder / "picture.png").convert("RGB")
+
+
+def photograph_on_mame(folder, *arguments):
+    (folder / "script.lua").write_text(MAME_SCRIPT)
+    return photograph(folder, "mame", *arguments, *(
+        "-noreadconfig -video none -sound none -nothrottle -skip_gameinfo -snapshot_directory . "
+        "-snapname picture -snapview native -autoboot_delay 0 -autoboot_script script.lua "
+        "-seconds_to_run 20").split())
 
 
 def check_picture(picture, corner, size, sprites, sprites_a_line):
@@ -137,21 +146,50 @@ def check_picture(picture, corner, size, sprites, sprites_a_line):
 @pytest.mark.parametrize("enemy, shots", [("tuned", "dense"), ("dense", "tuned")])
 def test_the_mega_drive_shows_the_right_picture(fast_bench, enemy, shots):
     folder = build(fast_bench, "megadrive", f"ENEMY_POOL={enemy}", f"SHOTS_POOL={shots}")
-    (folder / "script.lua").write_text(MAME_SCRIPT)
-    picture = photograph(folder, "mame", *(
-        "genesis -cart game.bin -noreadconfig -video none -sound none -nothrottle -skip_gameinfo "
-        "-snapshot_directory . -snapname picture -snapview native -autoboot_delay 0 "
-        "-autoboot_script script.lua -seconds_to_run 20").split())
+    picture = photograph_on_mame(folder, "genesis", "-cart", "game.bin")
     check_picture(picture, (0, 0), (320, 224), last_picture(320, 224, 16, 64), 20)
+
+
+@pytest.mark.emulators
+@pytest.mark.parametrize("enemy, shots", [("tuned", "dense"), ("hand-scan", "struct-argument")])
+def test_the_x68000_shows_more_sprites_than_its_chip_has(fast_bench, enemy, shots):
+    folder = build(fast_bench, "x68000", f"ENEMY_POOL={enemy}", f"SHOTS_POOL={shots}")
+    picture = photograph_on_mame(folder, "x68000", "-bios", "ipl10", "-rompath", "..")
+    on_screen = [(x - 16, y - 16, shape) for x, y, shape in last_picture(273, 273, 16, 256)]
+    assert len(on_screen) > 150
+    check_picture(picture.resize((256, 256), 0), (0, 0), (256, 256), on_screen, 32)
+
+
+def check_msx_picture(folder):
+    (folder / "script.tcl").write_text(OPENMSX_SCRIPT)
+    picture = photograph(folder, "openmsx", "-machine", "C-BIOS_MSX1_JP", "-carta", "game.rom",
+                         "-script", "script.tcl")
+    one_line_lower = [(x, y + 1, shape) for x, y, shape in last_picture(256, 192, 8, 24)]
+    check_picture(picture, (32, 24), (256, 192), one_line_lower, 4)
 
 
 @pytest.mark.emulators
 @pytest.mark.parametrize("target", ["msx", "msx-pasmo"])
 @pytest.mark.parametrize("enemy, shots", [("tuned", "dense"), ("hand-scan", "tuned")])
 def test_the_msx_shows_the_right_picture(fast_bench, target, enemy, shots):
-    folder = build(fast_bench, target, f"ENEMY_POOL={enemy}", f"SHOTS_POOL={shots}")
-    (folder / "script.tcl").write_text(OPENMSX_SCRIPT)
-    picture = photograph(folder, "openmsx", "-machine", "C-BIOS_MSX1_JP", "-carta", "game.rom",
-                         "-script", "script.tcl")
-    one_line_lower = [(x, y + 1, shape) for x, y, shape in last_picture(256, 192, 8, 24)]
-    check_picture(picture, (32, 24), (256, 192), one_line_lower, 4)
+    check_msx_picture(build(fast_bench, target, f"ENEMY_POOL={enemy}", f"SHOTS_POOL={shots}"))
+
+
+@pytest.mark.emulators
+def test_built_rotation_shows_the_right_picture(fast_bench):
+    """game.asm, with the display code in place of its own upload."""
+    makefile = (GAME / "Makefile").read_text().replace("msx-wide", "wide.ini")
+    game = (GAME / "game.asm").read_text()
+    for old, new in [
+            (r' +include "shots.inc"\n', r'\g<0> include "display.inc"\n'),
+            (r" +call shots_init\n", r"\g<0> di\n call display_init\n"),
+            (r" +ld hl, sprites\n( +call draw_.*\n)",
+             r" call display_begin\n\1 push hl\n call display_keep\n pop hl\n"),
+            (r"(?s)show: .*?LDIRVM", "show: call display_end\n ei\n halt\n di\n jp display_show"),
+            (r' +incbin "shots.bin"\n', r'\g<0> incbin "display.bin"\n')]:
+        game, count = re.subn(old, new, game)
+        assert count == 1
+    fast_bench.write("Makefile", makefile)
+    fast_bench.write("game.asm", game)
+    fast_bench.write("wide.ini", "[machine]\nlike = msx-rotation\nfield_max_x = 255\n")
+    check_msx_picture(build(fast_bench, "msx-pasmo", source=fast_bench.folder))

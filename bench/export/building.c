@@ -10,5 +10,5 @@ const Object *export_build_with(const ExportOrder *order, const char *path,
 
 const Object *export_build(const ExportOrder *order, const char *path, GError **error)
 {
-    return export_build_with(order, path, export_pool_object(order)->flags, error);
+    return export_build_with(order, path, order->object->flags, error);
 }

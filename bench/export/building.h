@@ -4,9 +4,9 @@
 
 #include "bench/export/export.h"
 
-static inline const Object *export_pool_object(const ExportOrder *order)
+static inline bool order_is_display(const ExportOrder *order)
 {
-    return image_object_defining(order->subject->image->image, "pool_move");
+    return order->tables == NULL;
 }
 
 static inline bool object_is_elf(const Object *object)

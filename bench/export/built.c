@@ -1,5 +1,6 @@
 #include "bench/export/built.h"
 
+#include "bench/export/building.h"
 #include "bench/export/built_check.h"
 #include "bench/export/places.h"
 #include "bench/export/saving.h"
@@ -21,7 +22,8 @@ static void add_layouts(const ExportOrder *order, GHashTable *values)
         const char *name;
         int value;
     } layouts[] = {
-        {"capacity", rules->capacity},
+        {"capacity", order->capacity},
+        {"others", OTHER_SPRITES_MAX},
         {"room", rules->capacity + QUEUE_SLACK},
         {"max_x", rules->field_max_x},
         {"max_y", rules->field_max_y},
@@ -80,13 +82,15 @@ static void append_paragraph(const Machine *machine, GHashTable *values, const c
 static bool write_list(const ExportOrder *order, const Linked *linked, GString *text,
                        GError **error)
 {
-    const char *const templates[] = {data_path("bench/export/runtime/places.inc"),
-                                     runtime_path(order, "entries", ".inc"),
-                                     data_path("bench/export/runtime/pool.inc")};
+    bool is_display = order_is_display(order);
+    const char *const templates[] = {
+        data_path("bench/export/runtime/places.inc"),
+        runtime_path(order, is_display ? "display" : "entries", ".inc"),
+        is_display ? NULL : data_path("bench/export/runtime/pool.inc"), NULL};
     set_value(linked->values, "origin", linked->places.rom.start);
     set_value(linked->values, "ram", linked->places.ram.start);
     add_layouts(order, linked->values);
-    for (size_t i = 0; i < G_N_ELEMENTS(templates); i++) {
+    for (size_t i = 0; templates[i] != NULL; i++) {
         g_autofree char *template = text_file_read(templates[i], 1, error);
         if (template == NULL)
             return false;
@@ -99,22 +103,21 @@ static bool write_list(const ExportOrder *order, const Linked *linked, GString *
         g_strconcat(order->prefix, g_str_has_suffix(order->prefix, "_") ? "\\1" : "\\1\\2", NULL);
     g_string_replace(text, "@CHECKSUM@", checksum, 1);
     text_replace(text, "\\bNAME(?:(\\.)|(_))", start);
+    if (order->omits_colons)
+        text_replace(text, "^(\\w+):", "\\1");
     return true;
 }
 
 Export *built_new(const ExportOrder *order, const Object *object, const char *title, GError **error)
 {
     g_autoptr(Linked) linked = linked_new(order, object, *order->places, error);
-    if (linked == NULL || !built_check(order, object, linked, error))
+    if (linked == NULL || (!order_is_display(order) && !built_check(order, object, linked, error)))
         return NULL;
-    Places places = linked->places;
-    g_autoptr(Export) export = g_new(Export, 1);
-    *export = (Export){.header = {g_strconcat(order->prefix, ".inc", NULL), g_string_new(NULL)},
-                       .source = {g_strconcat(order->prefix, ".bin", NULL),
-                                  g_string_new_len(linked->bytes->str, (gssize)linked->bytes->len)},
-                       .rom_bytes = places.rom.end - places.rom.start,
-                       .ram_bytes = places.ram.end - places.ram.start,
-                       .places = places};
+    g_autoptr(Export) export = export_empty(order->prefix, ".inc", ".bin");
+    g_string_append_len(export->source.text, linked->bytes->str, (gssize)linked->bytes->len);
+    export->places = linked->places;
+    export->rom_bytes = linked->bytes->len;
+    export->ram_bytes = linked->places.ram.end - linked->places.ram.start;
     if (!write_list(order, linked, export->header.text, error))
         return NULL;
     g_autofree char *opening = g_strdup_printf("; %s\n", title);

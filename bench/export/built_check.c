@@ -85,6 +85,7 @@ static bool check_in_place(const ExportOrder *order, const Linked *linked, GErro
 {
     const PoolImage *measured = order->subject->image;
     Machine machine = *order->subject->machine;
+    machine.display_code = (DisplayCode){0};
     int records = measured->build.settings.capacity + OTHER_SPRITES_MAX + QUEUE_SLACK;
     if (!find_room(linked->places,
                    records * measured->machine.sprites->bytes + machine.stack_bytes +

@@ -108,7 +108,7 @@ static char *ask_toolchain(const ExportOrder *order, const Dialect *dialect, con
         return object != NULL ? g_strjoinv(" ", (char **)object->defines->pdata) : NULL;
     }
     const Toolchain *toolchain = order->subject->build.settings.toolchain;
-    Compilation compilation = {path, export_pool_object(order)->flags, .object_name = "marked"};
+    Compilation compilation = {path, order->object->flags, .object_name = "marked"};
     g_autofree char *taken = NULL;
     return toolchain->preprocess(toolchain, &compilation, &taken, error) ? g_steal_pointer(&taken)
                                                                          : NULL;

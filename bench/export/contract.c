@@ -54,7 +54,7 @@ static void fill_in(GString *header, const char *contract)
 bool contract_append_text(const ExportOrder *order, const char *path, GString *out, GError **error)
 {
     static const char border[] = "export_header_starts\n";
-    const char *const *flags = export_pool_object(order)->flags;
+    const char *const *flags = order->object->flags;
     const PoolBuild *build = &order->subject->build;
     g_autoptr(GString) text = g_string_new(NULL);
     contract_append_settings(text, flags, "#define %s %s\n");
@@ -111,7 +111,7 @@ GHashTable *contract_names(const ExportOrder *order, const GString *header)
     static const char *const sprite_names[] = {"sprite_next", "sprite_put", "sprite_put_record"};
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     const char *prefix = order->prefix;
-    for (gpointer *name = export_pool_object(order)->defines->pdata; *name != NULL; name++)
+    for (gpointer *name = order->object->defines->pdata; *name != NULL; name++)
         add_link_name(names, prefix, *name);
     g_auto(GStrv) words = g_regex_split_simple("\\W+", header->str, G_REGEX_RAW, 0);
     for (char **word = words; *word != NULL; word++) {

@@ -22,38 +22,25 @@ void export_free(Export *export)
     g_free(export);
 }
 
-static char *title_of(const Subject *subject)
+Export *export_empty(const char *prefix, const char *header_ending, const char *source_ending)
 {
-    g_autoptr(GString) label = g_string_new(NULL);
-    g_string_printf(label, "The pool %s for %s, in %s", subject->pool->name, subject->machine->name,
-                    subject->format);
+    Export export = {.header = {g_strconcat(prefix, header_ending, NULL), g_string_new(NULL)},
+                     .source = {g_strconcat(prefix, source_ending, NULL), g_string_new(NULL)}};
+    return g_memdup2(&export, sizeof export);
+}
+
+char *export_title(const char *what)
+{
+    g_autoptr(GString) label = g_string_new(what);
     text_replace(label, "[^\\w .,+-]", "_"); /* a file's name must not end the comment */
     return g_strdup_printf("%s. " EXPORT_MARK " " VERSION ".", label->str);
 }
 
-static bool write_texts(const ExportOrder *order, const Dialect *dialect, Export *export,
-                        GError **error)
+static char *title_of(const Subject *subject)
 {
-    GString *header = export->header.text, *source = export->source.text;
-    if (!contract_append_header(order, header, error))
-        return false;
-    g_autoptr(GHashTable) names = contract_names(order, header);
-    g_autofree char *title = title_of(order->subject);
-    contract_spell_out_types(header, order->subject->machine);
-    text_rename(header, names);
-    g_string_replace(header, "@TITLE@", title, 1);
-    saving_append_checksum(&c_dialect, header);
-
-    if (extras_are_wanted(order) && !extras_append(order, names, export->extras.text, error))
-        return false;
-
-    g_autofree char *opening = g_strdup_printf("%s\n%s says how to call it.%s", title,
-                                               export->header.name, dialect->advice);
-    dialect_append_comment(dialect, source, opening);
-    if (!source_append(order, dialect, names, source, error))
-        return false;
-    saving_append_checksum(dialect, source);
-    return true;
+    g_autofree char *what = g_strdup_printf("The pool %s for %s, in %s", subject->pool->name,
+                                            subject->machine->name, subject->format);
+    return export_title(what);
 }
 
 /* Builds the two files by themselves, which also weighs them. */
@@ -70,27 +57,46 @@ static bool try_out(const ExportOrder *order, const Dialect *dialect, Export *ex
         return false;
     const Object *object = export_build(order, source, error);
     if (object == NULL) {
-        g_prefix_error(error, "the pool does not build as one file with the prefix %s:\n",
-                       order->prefix);
+        g_prefix_error(error, "it does not build as one file with the prefix %s:\n", order->prefix);
         return false;
     }
     export->object = object;
     export->rom_bytes = object->code_bytes;
     export->ram_bytes = object->ram_bytes;
-    return !extras_are_wanted(order) || extras_try_out(order, folder, export, error);
+    return order_is_display(order) || !extras_are_wanted(order) ||
+           extras_try_out(order, folder, export, error);
+}
+
+bool export_finish(const ExportOrder *order, GHashTable *names, const char *title, Export *export,
+                   GError **error)
+{
+    const Dialect *dialect = source_dialect(order);
+    g_string_replace(export->header.text, "@TITLE@", title, 1);
+    saving_append_checksum(&c_dialect, export->header.text);
+    g_autofree char *opening = g_strdup_printf("%s\n%s says how to call it.%s", title,
+                                               export->header.name, dialect->advice);
+    dialect_append_comment(dialect, export->source.text, opening);
+    if (!source_append(order, dialect, names, export->source.text, error))
+        return false;
+    saving_append_checksum(dialect, export->source.text);
+    return try_out(order, dialect, export, error);
 }
 
 static Export *export_source(const ExportOrder *order, GError **error)
 {
-    const Dialect *dialect = source_dialect(order);
-    g_autoptr(Export) export = g_new(Export, 1);
-    *export = (Export){
-        .header = {g_strconcat(order->prefix, ".h", NULL), g_string_new(NULL)},
-        .extras = {g_strconcat(order->prefix, EXTRAS_ENDING, NULL), g_string_new(NULL)},
-        .source = {g_strconcat(order->prefix, dialect->extension, NULL), g_string_new(NULL)}};
-    return write_texts(order, dialect, export, error) && try_out(order, dialect, export, error)
-               ? g_steal_pointer(&export)
-               : NULL;
+    g_autoptr(Export) export = export_empty(order->prefix, ".h", source_dialect(order)->extension);
+    export->extras =
+        (ExportedFile){g_strconcat(order->prefix, EXTRAS_ENDING, NULL), g_string_new(NULL)};
+    GString *header = export->header.text;
+    if (!contract_append_header(order, header, error))
+        return NULL;
+    g_autoptr(GHashTable) names = contract_names(order, header);
+    contract_spell_out_types(header, order->subject->machine);
+    text_rename(header, names);
+    if (extras_are_wanted(order) && !extras_append(order, names, export->extras.text, error))
+        return NULL;
+    g_autofree char *title = title_of(order->subject);
+    return export_finish(order, names, title, export, error) ? g_steal_pointer(&export) : NULL;
 }
 
 Export *export_new(const ExportOrder *order, GError **error)

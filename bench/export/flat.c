@@ -99,7 +99,7 @@ static bool note_reference(Flattener *flattener, const GElf_Rela *relocation, GE
     bool is_relative = type >= R_68K_PC32;
     int bytes = 4 >> (type - R_68K_32) % 3;
     int64_t value = (int64_t)symbol.st_value + relocation->r_addend;
-    bool is_topmost = strcmp(name, flattening->topmost) == 0;
+    bool is_topmost = g_strcmp0(name, flattening->topmost) == 0;
     if (is_topmost || (is_relative && symbol.st_shndx == flattener->index)) {
         value = is_topmost ? -1 : value - (int64_t)relocation->r_offset;
         for (int i = bytes; i-- > 0; value >>= 8)

@@ -12,7 +12,7 @@ typedef struct {
     const char *object;  /* its path */
     const char *label;   /* starts the names of its sections */
     GHashTable *names;   /* for its global symbols */
-    const char *topmost; /* a symbol whose every use becomes the highest address */
+    const char *topmost; /* a symbol whose every use becomes the highest address; may be NULL */
     bool has_comments;   /* with each instruction beside its words */
 } Flattening;
 

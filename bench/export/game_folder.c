@@ -138,13 +138,13 @@ bool game_folder_check_name(const GameFolder *folder, const char *option, const 
 static uint32_t value_in(const char *text, const char *prefix, const char *name)
 {
     g_autofree char *pattern =
-        g_strdup_printf("(?i)^(?:#define )?%s_?%s(?:: equ)? ([$\\w]+)", prefix, name);
+        g_strdup_printf("(?i)^(?:#define )?%s_?%s(?::? equ)? ([$\\w]+)", prefix, name);
     g_autofree char *found = text_find(text, pattern);
     uint64_t value = 0;
     return found != NULL && read_unsigned(found, &value) ? value : 0;
 }
 
-GArray *game_folder_neighbours(const GameFolder *folder, const char *prefix)
+GArray *game_folder_neighbours(const GameFolder *folder, const char *prefix, const char *display)
 {
     GArray *neighbours = g_array_new(FALSE, FALSE, sizeof(Neighbour));
     g_autoptr(GPtrArray) paths =
@@ -156,9 +156,10 @@ GArray *game_folder_neighbours(const GameFolder *folder, const char *prefix)
             continue;
         Neighbour next = {name,
                           (int)MIN(value_in(text, name, "capacity"), CAPACITY_LIMIT),
-                          {{value_in(text, name, "origin"), value_in(text, name, "end")},
-                           {value_in(text, name, "ram"), value_in(text, name, "ram_end")}}};
-        if (next.capacity > 0)
+                          {{value_in(text, name, "origin"), value_in(text, name, "rom_end")},
+                           {value_in(text, name, "ram"), value_in(text, name, "ram_end")}},
+                          .has_links = text_find_line(text, ", link;|_sprite_link\\b") != 0};
+        if (next.capacity > 0 || g_strcmp0(name, display) != 0)
             g_array_append_val(neighbours, next);
     }
     return neighbours;

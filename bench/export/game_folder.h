@@ -18,7 +18,7 @@ bool prefix_check(const char *option, const char *prefix, GError **error);
 bool game_folder_check_name(const GameFolder *folder, const char *option, const char *prefix,
                             GError **error);
 
-/* Of Neighbour: the pools that have been exported there under other prefixes. */
-GArray *game_folder_neighbours(const GameFolder *folder, const char *prefix);
+/* Of Neighbour: the exports there, but for the pool `prefix` and the display code `display`. */
+GArray *game_folder_neighbours(const GameFolder *folder, const char *prefix, const char *display);
 
 #endif

@@ -110,8 +110,9 @@ static bool check_needs(const ExportOrder *order, const Object *object, GError *
 static const Object *build_entries(const ExportOrder *order, GError **error)
 {
     g_autoptr(GPtrArray) flags = arguments_new();
-    arguments_add_all(flags, export_pool_object(order)->flags);
+    arguments_add_all(flags, order->object->flags);
     arguments_printf(flags, "-DSPAWN_BY_STRUCT=%d", order->subject->build.spawns_by_struct);
+    arguments_printf(flags, "-DIS_DISPLAY=%d", order_is_display(order));
     return export_build_with(order, runtime_path(order, "entries", NULL), arguments_vector(flags),
                              error);
 }
@@ -143,7 +144,7 @@ Linked *linked_new(const ExportOrder *order, const Object *object, Places wanted
     if (!places_check(order, *places, error) ||
         !(is_elf ? link_with_gcc : link_with_sdcc)(&link, error))
         return NULL;
-    places->rom.end = GPOINTER_TO_UINT(g_hash_table_lookup(linked->values, "entry_end"));
+    places->rom.end = GPOINTER_TO_UINT(g_hash_table_lookup(linked->values, "entry_rom_end"));
     places->ram.end = GPOINTER_TO_UINT(g_hash_table_lookup(linked->values, "entry_ram_end"));
     gsize size = 0;
     g_autofree char *bytes =

@@ -96,18 +96,18 @@ static bool save_extras(const ExportedFile *file, const char *folder, GError **e
 
 bool export_save(const Export *const *exports, const char *folder, GError **error)
 {
-    for (const Export *const *export = exports; *export != NULL; export ++) {
-        if (!check_replaceable(&(*export)->header, folder, error) ||
-            !check_replaceable(&(*export)->source, folder, error))
+    for (const Export *const *each = exports; *each != NULL; each++) {
+        if (!check_replaceable(&(*each)->header, folder, error) ||
+            !check_replaceable(&(*each)->source, folder, error))
             return false;
-        const ExportedFile *extras = &(*export)->extras;
+        const ExportedFile *extras = &(*each)->extras;
         if (extras->text != NULL && extras->text->len > 0 &&
             !check_replaceable(extras, folder, error))
             return false;
     }
-    for (const Export *const *export = exports; *export != NULL; export ++) {
-        if (!save(&(*export)->source, folder, error) || !save(&(*export)->header, folder, error) ||
-            !save_extras(&(*export)->extras, folder, error))
+    for (const Export *const *each = exports; *each != NULL; each++) {
+        if (!save(&(*each)->source, folder, error) || !save(&(*each)->header, folder, error) ||
+            !save_extras(&(*each)->extras, folder, error))
             return false;
     }
     return true;

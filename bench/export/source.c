@@ -11,6 +11,8 @@
 /* A game owns its sprite table, and promises room in it. So sprite_put's test for a full queue is
  * made against the highest address: it costs what it did when measured, and never fails. */
 #define QUEUE_SYMBOL "sprite_queue"
+/* With the ring, it tests against this variable, which becomes a constant with that address. */
+#define END_SYMBOL "sprite_end"
 
 typedef struct {
     const ExportOrder *order;
@@ -40,7 +42,7 @@ static bool suits_sgdk(const Object *pool)
 
 const Dialect *source_dialect(const ExportOrder *order)
 {
-    const Object *pool = export_pool_object(order);
+    const Object *pool = order->object;
     if (!is_assembly(pool->source))
         return &c_dialect;
     if (!object_is_elf(pool))
@@ -90,7 +92,8 @@ static bool append_flat(const Writer *writer, const Object *object, GString *tex
 {
     g_autofree char *label =
         g_strconcat(writer->order->prefix, object == writer->pool ? "_section" : "_put", NULL);
-    Flattening flattening = {object->path, label, writer->names, QUEUE_SYMBOL,
+    Flattening flattening = {object->path, label, writer->names,
+                             order_is_display(writer->order) ? NULL : QUEUE_SYMBOL,
                              .has_comments = writer->dialect != &c_dialect};
     return flat_append(&flattening, text, error);
 }
@@ -136,6 +139,11 @@ static bool append_pool(const Writer *writer, GString *text, GError **error)
 
 static bool append_put_assembly(const Writer *writer, GString *text, GError **error)
 {
+    if (needs(writer->sprite_put, END_SYMBOL)) {
+        char *name = g_strconcat(writer->order->prefix, "_" END_SYMBOL, NULL);
+        g_string_append_printf(text, "%s%s:\n\t.word 0xFFFF,0xFFFF\n", flat_dialect.rom, name);
+        g_hash_table_insert(writer->names, g_strdup(END_SYMBOL), name);
+    }
     if (object_is_elf(writer->sprite_put))
         return append_flat(writer, writer->sprite_put, text, error);
     g_autoptr(GString) code = g_string_new(NULL);
@@ -175,10 +183,35 @@ static bool append_sprite_put(const Writer *writer, GString *text, GError **erro
     return true;
 }
 
+static void append_variable(const Dialect *dialect, const char *name, int bytes, GString *text)
+{
+    g_string_append_printf(text, "\t.globl %s%s\n%s%s:\n\t%s %d\n", dialect->symbol_start, name,
+                           dialect->symbol_start, name, dialect->space, bytes);
+}
+
+/* It gets the variables that core/sprite.c would give it. */
+static bool append_display(const Writer *writer, GString *text, GError **error)
+{
+    const Dialect *dialect = writer->dialect;
+    PoolPort port = pool_image_port(writer->order->subject->image);
+    if (!append_pool(writer, text, error))
+        return false;
+    g_autoptr(GString) variables = g_string_new("\n");
+    g_string_append(variables, dialect->ram);
+    append_variable(dialect, "sprite_next", port.pointer_bytes, variables);
+    int records = writer->order->capacity + OTHER_SPRITES_MAX + QUEUE_SLACK;
+    if (needs(writer->pool, QUEUE_SYMBOL))
+        append_variable(dialect, QUEUE_SYMBOL, records * port.sprites.bytes, variables);
+    append_renamed(writer, dialect, variables, text);
+    return true;
+}
+
 bool source_append(const ExportOrder *order, const Dialect *dialect, GHashTable *names,
                    GString *text, GError **error)
 {
-    Writer writer = {order, dialect, names, .pool = export_pool_object(order)};
+    Writer writer = {order, dialect, names, .pool = order->object};
+    if (order_is_display(order))
+        return append_display(&writer, text, error);
     if (needs(writer.pool, QUEUE_SYMBOL))
         return fail(error,
                     "%s: the pool uses " QUEUE_SYMBOL ", but the game owns an export's sprite "

@@ -1,6 +1,7 @@
-# A small game with two exported pools, for two machines:
+# A small game with two exported pools, for three machines:
 #
 #   make megadrive      writes OUT/megadrive/game.bin
+#   make x68000         writes OUT/x68000/iplrom.dat, and an empty cgrom.dat that MAME asks for
 #   make msx            writes OUT/msx/game.rom
 #   make msx-pasmo      writes OUT/msx-pasmo/game.rom, from game.asm
 
@@ -9,20 +10,32 @@ ENEMY_POOL ?= tuned
 SHOTS_POOL ?= dense
 OUT ?= build
 
-.PHONY: all megadrive msx msx-pasmo
-all: megadrive msx
+.PHONY: all megadrive x68000 msx msx-pasmo
+all: megadrive x68000 msx
 
 # A kind is a speed, a pattern and an attr. The patterns are machine.h's shapes, and attr is the
-# size on the Mega Drive and the colour on the MSX.
+# size on the Mega Drive, the priority on the X68000 and the colour on the MSX.
 megadrive:
 	$(BULLETBENCH) export --machine megadrive --pool $(ENEMY_POOL) --prefix enemy --capacity 64 \
 	    --steering --kind 1,4,0 --kind 1.5,5,0 --out $(OUT)/$@
 	$(BULLETBENCH) export --machine megadrive --pool $(SHOTS_POOL) --prefix shots --capacity 4 \
 	    --kind 4,6,0 --out $(OUT)/$@
-	m68k-linux-gnu-gcc $(M68K_FLAGS) -I$(OUT)/$@ -T megadrive.ld -o $(OUT)/$@/game.elf \
-	    game.c megadrive.c $$(find $(OUT)/$@ -name '*.c') \
-	    -x assembler-with-cpp megadrive.s $$(find $(OUT)/$@ -name '*.s')
+	$(M68K_LINK)
 	m68k-linux-gnu-objcopy -O binary --pad-to 0x20000 $(OUT)/$@/game.elf $(OUT)/$@/game.bin
+
+# The exports bring the ring with them. A pattern's high byte is its palette.
+x68000:
+	$(BULLETBENCH) export --machine x68000-ring --pool $(ENEMY_POOL) --prefix enemy --capacity 256 \
+	    --steering --kind 1,0x104,3 --kind 1.5,0x105,3 --out $(OUT)/$@
+	$(BULLETBENCH) export --machine x68000-ring --pool $(SHOTS_POOL) --prefix shots --capacity 4 \
+	    --kind 4,0x106,3 --out $(OUT)/$@
+	$(M68K_LINK)
+	m68k-linux-gnu-objcopy -O binary --pad-to 0x1000000 $(OUT)/$@/game.elf $(OUT)/$@/iplrom.dat
+	head -c 786432 /dev/zero > $(OUT)/$@/cgrom.dat
+
+M68K_LINK = m68k-linux-gnu-gcc $(M68K_FLAGS) -I$(OUT)/$@ -T $@.ld -o $(OUT)/$@/game.elf \
+    game.c $@.c $$(find $(OUT)/$@ -name '*.c') \
+    -x assembler-with-cpp $@.s start.s $$(find $(OUT)/$@ -name '*.s')
 
 # -nostdlib keeps out Debian's libgcc, which holds 68020 instructions. The last two -f flags stop
 # Debian's gcc from making long accesses at odd addresses.

@@ -214,8 +214,9 @@ collide:
 
 ; Waits for the vertical blank, and uploads the table up to HL.
 show:   ld (hl), TABLE_END
-        ld de, 1 - sprites
-        add hl, de
+        ld de, sprites - 1
+        or a
+        sbc hl, de
         ld b, h
         ld c, l
         ei

@@ -5,7 +5,8 @@
 enum { SEED_KIND = 1, PETAL_KIND = 2, SHOT_KIND = 1 };
 enum { DOWN = 64, UP = 192 };
 enum { MIDDLE = enemy_MAX_X / 2, BOSS_Y = 16, BOSS_SWAY = 32, BOSS_HEALTH = 6 };
-enum { SEED_PERIOD = enemy_CAPACITY < 32 ? 32 : 8, SHOT_PERIOD = 12, PETAL_TURNS = 6 };
+enum { SEED_PERIOD = enemy_CAPACITY < 32 ? 32 : enemy_CAPACITY <= 64 ? 8 : 3 };
+enum { SHOT_PERIOD = 12, PETAL_TURNS = 6 };
 
 const unsigned char shapes[SHAPES][8] = {
     {0},
@@ -16,8 +17,6 @@ const unsigned char shapes[SHAPES][8] = {
     {0x00, 0x00, 0x18, 0x3C, 0x3C, 0x18, 0x00, 0x00},
     {0x18, 0x18, 0x18, 0x18, 0x18, 0x18, 0x00, 0x00},
 };
-
-enemy_Sprite sprites[SPRITES];
 
 static short ship_x = MIDDLE, ship_y = enemy_MAX_Y - 24, boss_x = MIDDLE, boss_step = 1;
 static short boss_health = BOSS_HEALTH;
@@ -105,9 +104,11 @@ int main(void)
     while (boss_health > 0) {
         move_ship();
         move_boss();
+        enemy_Sprite *sprites = machine_begin();
         machine_draw(&sprites[0], ship_x, ship_y, SHIP);
         machine_draw(&sprites[1], boss_x - 4, BOSS_Y, BOSS_LEFT);
         machine_draw(&sprites[2], boss_x + 4, BOSS_Y, BOSS_RIGHT);
+        machine_keep(&sprites[3]);
         void *next = enemy_move_into(&sprites[3]);
         next = shots_move_into(next);
         collide();

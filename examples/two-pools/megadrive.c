@@ -16,6 +16,8 @@
 
 enum { BY_DMA = 0x80, IN_BLANK = 8, SCREEN_CORNER = 128 };
 
+static enemy_Sprite sprites[SPRITES];
+
 static void set_register(unsigned number, unsigned char value)
 {
     VDP_CONTROL = 0x8000 | number << 8 | value;
@@ -58,6 +60,17 @@ void machine_start(void)
 unsigned char machine_read_pad(void)
 {
     return ~PAD & 15;
+}
+
+enemy_Sprite *machine_begin(void)
+{
+    return sprites;
+}
+
+/* The chip gives the first in the table the best chance as it is. */
+void machine_keep(enemy_Sprite *end)
+{
+    (void)end;
 }
 
 void machine_draw(enemy_Sprite *sprite, short x, short y, unsigned char shape)

@@ -9,6 +9,8 @@ enum { SPRITE_TABLE = 0x1B00, SPRITE_PATTERNS = 0x3800, TABLE_END = 208 };
 void set_screen(void);
 void copy_to_vram(const void *from, unsigned to, unsigned count);
 
+static enemy_Sprite sprites[SPRITES];
+
 void machine_start(void)
 {
     set_screen();
@@ -20,6 +22,17 @@ unsigned char machine_read_pad(void)
     unsigned char keys = ~CURSOR_KEYS;
     return (keys & 0x20 ? PAD_UP : 0) | (keys & 0x40 ? PAD_DOWN : 0) |
            (keys & 0x10 ? PAD_LEFT : 0) | (keys & 0x80 ? PAD_RIGHT : 0);
+}
+
+enemy_Sprite *machine_begin(void)
+{
+    return sprites;
+}
+
+/* The chip gives the first in the table the best chance as it is. */
+void machine_keep(enemy_Sprite *end)
+{
+    (void)end;
 }
 
 void machine_draw(enemy_Sprite *sprite, short x, short y, unsigned char shape)

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "bench/cli/commands/command.h"
-#include "bench/export/building.h"
+#include "bench/export/display.h"
 #include "bench/export/extras.h"
 #include "bench/export/game_folder.h"
 #include "bench/export/places.h"
@@ -11,9 +11,9 @@
 
 enum { CHECKED_BULLETS = 64 };
 
-static char *prefix, *folder, *origin, *ram, *margin;
+static char *prefix, *folder, *origin, *ram, *margin, *display_prefix;
 static GStrv kinds;
-static gboolean steers, touches, animates, is_for_sgdk;
+static gboolean steers, touches, animates, is_for_sgdk, omits_colons;
 
 static const GOptionEntry entries[] = {
     {"prefix", 0, 0, G_OPTION_ARG_FILENAME, &prefix,
@@ -34,6 +34,9 @@ static const GOptionEntry entries[] = {
      "Write NAME.bin and NAME.inc for any assembler: code that is built for this address",
      "ADDRESS"},
     {"ram", 0, 0, G_OPTION_ARG_FILENAME, &ram, "Where that code keeps its variables", "ADDRESS"},
+    {"no-colons", 0, 0, G_OPTION_ARG_NONE, &omits_colons, "Write NAME.inc as asMSX needs it", NULL},
+    {"display-prefix", 0, 0, G_OPTION_ARG_FILENAME, &display_prefix,
+     "Names the files of the machine's display code, if it has any (display)", "NAME"},
     {0},
 };
 
@@ -46,7 +49,10 @@ static bool check_usage(const Options *options, GError **error)
     if (kinds != NULL && g_strv_length(kinds) > KIND_COUNT)
         return fail(error, "--kind is given %u times, but a pool has at most %d kinds",
                     g_strv_length(kinds), KIND_COUNT);
-    return prefix_check("--prefix", prefix, error);
+    if (omits_colons && origin == NULL)
+        return fail(error, "--no-colons is for the list that --origin writes");
+    return prefix_check("--prefix", prefix, error) &&
+           (display_prefix == NULL || prefix_check("--display-prefix", display_prefix, error));
 }
 
 static bool check_pool(const Subject *subject, const Script *script, GError **error)
@@ -59,7 +65,7 @@ static bool check_pool(const Subject *subject, const Script *script, GError **er
     return false;
 }
 
-static void describe(const Export *export, const Subject *subject)
+static void describe(const Export *export, const Export *display, const Subject *subject)
 {
     g_autofree char *label = subject_label(subject);
     printf("wrote %s and %s in %s: %s, with a capacity of %d\n", export->header.name,
@@ -69,10 +75,16 @@ static void describe(const Export *export, const Subject *subject)
     printf("With its tables it takes %s bytes of ROM and %s of RAM.\n",
            format_number(export->rom_bytes), format_number(export->ram_bytes));
     if (origin != NULL)
-        printf("After it, ROM is free from %s and RAM from %s.\n",
+        printf("After it, ROM is free from %s and RAM from %s%s.\n",
                address_text(subject->machine, export->places.rom.end),
-               address_text(subject->machine, export->places.ram.end));
-    if (machine_board(subject->machine)->chip_sprites != NULL && !subject->build.writes_chip_table)
+               address_text(subject->machine, export->places.ram.end),
+               display != NULL ? " for another pool" : "");
+    if (display != NULL)
+        printf("wrote %s and %s, which all the pools there share: %s bytes of ROM and %s of RAM\n",
+               display->header.name, display->source.name, format_number(display->rom_bytes),
+               format_number(display->ram_bytes));
+    if (display == NULL && machine_board(subject->machine)->chip_sprites != NULL &&
+        !subject->build.writes_chip_table)
         fprintf(stderr,
                 "%s does not write the video chip's own records, so the game must convert them.\n",
                 subject->pool->name);
@@ -93,23 +105,41 @@ static bool export_subject(const Subject *subject, const Scenario *scenario, con
     g_autofree Kinds *looks = kinds_parse((const char *const *)kinds, subject, error);
     if (looks == NULL)
         return false;
-    ExportOrder order = {
-        subject,          prefix,         &looks->tables,       looks->count,
-        .places = places, .looks = looks, .animates = animates, .is_for_sgdk = is_for_sgdk};
-    GameFolder game = {folder, subject->machine, export_pool_object(&order)->flags, places != NULL};
-    if (!game_folder_check_name(&game, "--prefix", prefix, error))
+    ExportOrder order = {subject,
+                         prefix,
+                         &looks->tables,
+                         looks->count,
+                         .places = places,
+                         .looks = looks,
+                         .animates = animates,
+                         .is_for_sgdk = is_for_sgdk,
+                         .object = image_object_defining(subject->image->image, "pool_move"),
+                         .capacity = subject->rules.capacity,
+                         .omits_colons = omits_colons};
+    const char *display_name = pool_image_display(subject->image) == NULL ? NULL
+                               : display_prefix != NULL                   ? display_prefix
+                                                                          : "display";
+    GameFolder game = {folder, subject->machine, order.object->flags, places != NULL};
+    if (!game_folder_check_name(&game, "--prefix", prefix, error) ||
+        (display_name != NULL &&
+         !game_folder_check_name(&game, "--display-prefix", display_name, error)))
         return false;
     ScriptOptions options = {.bullets = MIN(subject->rules.capacity, CHECKED_BULLETS), .seed = 1};
     g_autoptr(Script) script = script_from_scenario(scenario, &subject->rules, &options, error);
     if (script == NULL || !check_pool(subject, script, error))
         return false;
-    g_autoptr(GArray) neighbours = game_folder_neighbours(&game, prefix);
+    g_autoptr(GArray) neighbours = game_folder_neighbours(&game, prefix, display_name);
     order.script = script;
     order.neighbours = neighbours;
     g_autoptr(Export) export = export_new(&order, error);
-    if (export == NULL || !export_save((const Export *const[]){export, NULL}, folder, error))
+    if (export == NULL)
         return false;
-    describe(export, subject);
+    g_autoptr(Export) display =
+        display_name != NULL ? display_export_new(&order, export, display_name, error) : NULL;
+    if ((display_name != NULL && display == NULL) ||
+        !export_save((const Export *const[]){export, display, NULL}, folder, error))
+        return false;
+    describe(export, display, subject);
     return true;
 }
 

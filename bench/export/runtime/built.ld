@@ -7,5 +7,5 @@ SECTIONS
     data_in_rom = .;
     .data RAM_AT : AT(data_in_rom) { data_start = .; *(.data .data.*) . = ALIGN(2); data_end = .; }
     .bss data_end (NOLOAD) : { *(.bss .bss.*) *(COMMON) . = ALIGN(2); entry_ram_end = .; }
-    entry_end = data_in_rom + SIZEOF(.data);
+    entry_rom_end = data_in_rom + SIZEOF(.data);
 }

@@ -45,3 +45,16 @@ think:  move.l  %a0, -(%sp)
         addq.l  #4, %sp
         rts
 #endif
+
+#if POOL_TOUCH
+        .globl  pool_touch
+pool_touch:
+        move.l  4(%sp), %a0
+        lea     answer, %a1
+        jmp     entry_touch
+
+answer: move.l  %a0, -(%sp)
+        jsr     harness_answer
+        addq.l  #4, %sp
+        rts
+#endif

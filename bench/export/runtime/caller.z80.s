@@ -31,3 +31,8 @@ _pool_fire::
 _pool_graze::
         jp      built_graze
         .endif
+
+        .if     POOL_TOUCH
+_pool_touch::
+        jp      built_touch
+        .endif

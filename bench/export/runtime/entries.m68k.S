@@ -14,6 +14,20 @@
         .endm
 
         .text
+#if IS_DISPLAY
+        entry   entry_begin
+        jsr     built_begin
+        move.l  built_sprite_next, %a0
+        rts
+
+        entry   entry_keep
+        move.l  %a0, built_sprite_next
+        jmp     built_keep
+
+        entry   entry_end
+        move.l  %a0, built_sprite_next
+        jmp     built_end
+#else
         .globl  entry_spawn_cycles
         entry   entry_spawn
 #if SPAWN_BY_STRUCT
@@ -53,10 +67,28 @@ entry_spawn_cycles = 84
         .lcomm  think, 4
 #endif
 
+#if POOL_TOUCH
+        entry   entry_touch
+        move.l  %a1, answer
+        pea     pass_shot(%pc)
+        move.l  %a0, -(%sp)
+        jsr     built_touch
+        addq.l  #8, %sp
+        rts
+
+pass_shot:
+        move.l  4(%sp), %a0
+        move.l  answer, %a1
+        jmp     (%a1)
+
+        .lcomm  answer, 4
+#endif
+#endif
+
         entry   entry_init
         move.l  %a0, %d1
         bsr.s   set_up_ram
-#if POOL_STEERING
+#if POOL_STEERING && !IS_DISPLAY
         move.l  %d1, think
 #endif
         jmp     built_init

@@ -36,3 +36,11 @@ NAME_fire: equ @entry_fire@
 ;   In: a0 = the shot. You may change any field, and call NAME_fire, but no other entry.
 ;   Out: d0.b = 0 to free the bullet, or anything else to keep it
 ;   It must keep d2 to d7 and a2 to a6. The way to it adds 44 cycles.
+
+; Calls your routine for each bullet whose pixel is inside a box.
+;   In: a0 = the box; a1 = your routine
+;   Out: d0.w = how many were freed
+;   The routine gets a0 = the shot, which it must not change. It returns d0.b = 0 to free the
+;   bullet, keeps d2 to d7 and a2 to a6, and calls no entry of this pool.
+;   Adds 92 cycles, and 44 for each call of the routine.
+NAME_touch: equ @entry_touch@

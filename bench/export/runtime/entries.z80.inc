@@ -36,3 +36,11 @@ NAME_fire: equ @built_fire@
 ;   In: HL = the shot. You may change any field, and call NAME_fire, but no other entry.
 ;   Out: A = 0 to free the bullet, or anything else to keep it
 ;   It must keep IX. The way to it adds 11 cycles.
+
+; Calls your routine for each bullet whose pixel is inside a box.
+;   In: HL = the box; DE = your routine
+;   Out: DE = how many were freed
+;   The routine gets HL = the shot, which it must not change. It returns A = 0 to free the bullet,
+;   keeps IX, and calls no entry of this pool.
+;   Adds no cycles.
+NAME_touch: equ @built_touch@

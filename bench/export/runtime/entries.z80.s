@@ -3,7 +3,24 @@
         .module entries
         .globl  s__DATA, l__DATA, s__INITIALIZER, l__INITIALIZER, s__INITIALIZED
 
+HAS_THINK = POOL_STEERING * (1 - IS_DISPLAY)
+
         .area   _CODE
+        .if     IS_DISPLAY
+_entry_begin::
+        call    _built_begin
+        ld      hl, (_built_sprite_next)
+        ret
+
+_entry_keep::
+        ld      (_built_sprite_next), hl
+        jp      _built_keep
+
+_entry_end::
+        ld      (_built_sprite_next), hl
+        jp      _built_end
+
+        .else
 _entry_spawn::
         push    bc
         .if     SPAWN_BY_STRUCT
@@ -27,9 +44,10 @@ _entry_move::
         call    _built_move
         ld      hl, (_built_sprite_next)
         ret
+        .endif
 
 _entry_init::
-        .if     POOL_STEERING
+        .if     HAS_THINK
         push    hl
         call    set_up_ram
         pop     hl
@@ -64,10 +82,10 @@ set_up_ram:
 initialise_statics:
         .area   _GSFINAL
         ret
-_entry_end::
+_entry_rom_end::
 
         .area   _DATA
-        .if     POOL_STEERING
+        .if     HAS_THINK
 _built_think::
         .ds     3
         .endif

@@ -2,6 +2,6 @@
 ; from NAME_ram. Each end is the first address that is yours again.
 ; Checksum of NAME.bin: @CHECKSUM@
 NAME_origin: equ @origin@
-NAME_end: equ @entry_end@
+NAME_rom_end: equ @entry_rom_end@
 NAME_ram: equ @ram@
 NAME_ram_end: equ @entry_ram_end@
