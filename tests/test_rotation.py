@@ -65,8 +65,13 @@ def test_twice_a_lines_limit_shows_in_every_other_frame_whatever_the_pools_order
 
 
 @pytest.mark.parametrize("machine, per_line, _", MACHINES)
-def test_a_larger_crowd_takes_turns(fast_bench, machine, per_line, _):
-    assert 2 <= longest(fast_bench, machine, falling(line(3 * per_line))) <= 4
+@pytest.mark.parametrize("rows", [[40], [47, 48], [44, 45, 46, 47, 48, 49]])
+def test_a_larger_crowd_takes_turns_wherever_it_lies(fast_bench, machine, per_line, _, rows):
+    crowd = [(x, rows[n % len(rows)]) for n, (x, _) in enumerate(line(3 * per_line))]
+    spans = run(fast_bench, machine, falling(crowd))["left_out"]
+    lost = {(track, frame) for track, first, last, _ in spans for frame in range(first, last + 1)}
+    assert lost and not any(all((track, frame + later) in lost for later in range(8))
+                            for track, frame in lost)
 
 
 @pytest.mark.parametrize("machine, per_line, _", MACHINES)

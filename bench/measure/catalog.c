@@ -306,7 +306,9 @@ const PoolFile *pool_file_for(const Pool *pool, const Machine *machine, int fixe
             return NULL;
         if (file->handles_wide_field || !needs_wide_field(fixed_shift, machine))
             return file;
-        *reason = "in 8.8, a field of 256 columns needs a pool that declares \"pool-fields: wide\"";
+        *reason =
+            "in 8.8, a field of 256 columns needs a pool that declares \"pool-fields: wide\", "
+            "or a profile with field_max_x = 239";
         return NULL;
     }
     g_autofree char *text =

@@ -52,15 +52,17 @@
 #error "the list cannot reach so many sprites"
 #endif
 
+/* The markers cover the field, and the widest margin to its left. A sprite past them is lost. */
 #define COLUMNS 512                     /* of the chip */
-#if SPRITE_ORIGIN_X + FIELD_MAX_X < COLUMNS
-#define FIRST_COLUMN SPRITE_ORIGIN_X
-#define LAST_COLUMN (SPRITE_ORIGIN_X + FIELD_MAX_X)
-#else
-#define FIRST_COLUMN 0
-#define LAST_COLUMN (COLUMNS - 1)
-#endif
+#define MARGIN 32
 #define MARKER_COLUMNS 4
+#define FIRST_COLUMN ((SPRITE_ORIGIN_X - MARGIN) & -MARKER_COLUMNS)
+#if MARGIN + FIELD_MAX_X + MARKER_COLUMNS < COLUMNS
+#define LAST_COLUMN ((SPRITE_ORIGIN_X + FIELD_MAX_X) & -MARKER_COLUMNS)
+#else
+#define LAST_COLUMN (FIRST_COLUMN + COLUMNS - MARKER_COLUMNS)
+#endif
+#define MARKER(column) (MARKERS + ((column) & (COLUMNS - 1)))
 
 #define BAND 0xF0                       /* y & 0xF0: how many sprites start in those lines */
 #define BAND_STEP 7                     /* the bands move, so that no crowd hides across two */
@@ -82,7 +84,7 @@
 #include "../pools/common/function.m68k.S"
 
 /* Copies the record at a0 to the table at a4, with the link in d2, and counts it in its band.
- * d4 is the bands' shift, d5 BAND, d6 the corner twice, a5 the bands. */
+ * d4 is the bands' shift, d5 BAND, d6 the corner, a5 the bands. */
         .macro  copy_record
 #if SPRITE_LAYOUT == SPRITES_MEGADRIVE
         move.l  (%a0)+, %d1
@@ -92,13 +94,14 @@
         swap    %d1
 #else
         move.l  (%a0)+, %d1             /* x and y */
-        add.l   %d6, %d1
+        add.w   %d6, %d1
         move.w  %d1, (%a4)+
         move.w  (%a0)+, %a2             /* the pattern */
         move.b  (%a0), (%a4)+           /* the size */
         move.b  %d2, (%a4)+
         move.w  %a2, (%a4)+
         swap    %d1
+        add.w   %d6, %d1
         move.w  %d1, (%a4)+
         swap    %d1
         addq.l  #2, %a0
@@ -187,7 +190,7 @@ function display_end
         move.w  BAND_SHIFT(%a1), %d4
         move.w  #BAND, %d5
 #if SPRITE_LAYOUT != SPRITES_MEGADRIVE
-        move.l  #0x10001 * DISPLAY_CORNER, %d6
+        move.w  #DISPLAY_CORNER, %d6
 #endif
         addq.w  #1, TURN(%a1)
         moveq   #DISPLAY_SLOTS, %d7     /* the room */
@@ -300,23 +303,20 @@ function copy_by_x
         rts
 end_function copy_by_x
 
-#define FIRST_MARKER (MARKERS + (FIRST_COLUMN & -MARKER_COLUMNS))
-#define LAST_MARKER (MARKERS + (LAST_COLUMN & -MARKER_COLUMNS))
-
 /* Makes the list of markers alone. */
-        .macro  link_markers first, last, step
-        .set    marker, \first
-        .rept   (LAST_MARKER - FIRST_MARKER) / MARKER_COLUMNS
-        move.w  #marker + \step, marker(%a1)
-        .set    marker, marker + \step
+        .macro  link_markers first, step
+        .set    column, \first
+        .rept   (LAST_COLUMN - FIRST_COLUMN) / MARKER_COLUMNS
+        move.w  #MARKER(column + \step), MARKER(column)(%a1)
+        .set    column, column + \step
         .endr
-        move.w  #\first, \last(%a1)
+        move.w  #MARKER(\first), MARKER(column)(%a1)
         .endm
 
 /* Both list d7 + 1 bullets, and leave the first marker in d0. This one reads the queue backwards,
  * so that the bullets after one marker come out in the queue's order. */
 function list_rightwards
-        link_markers (FIRST_MARKER), (LAST_MARKER), MARKER_COLUMNS
+        link_markers (FIRST_COLUMN), MARKER_COLUMNS
         move.w  %a6, %d1
         add.w   %d1, %d1
         lea     (%a1, %d1.w), %a2
@@ -326,12 +326,12 @@ function list_rightwards
         subq.w  #2, %d1
         link_bullet -(%a2)
         dbra    %d7, 1b
-        move.w  #FIRST_MARKER, %d0
+        move.w  #MARKER(FIRST_COLUMN), %d0
         rts
 end_function list_rightwards
 
 function list_leftwards
-        link_markers (LAST_MARKER), (FIRST_MARKER), -MARKER_COLUMNS
+        link_markers (LAST_COLUMN), -MARKER_COLUMNS
         moveq   #0, %d1
         move.l  %a1, %a2
         lea     X(%a3), %a0
@@ -339,7 +339,7 @@ function list_leftwards
         addq.l  #RECORD, %a0
         addq.w  #2, %d1
         dbra    %d7, 1b
-        move.w  #LAST_MARKER, %d0
+        move.w  #MARKER(LAST_COLUMN), %d0
         rts
 end_function list_leftwards
 

@@ -18,7 +18,7 @@
 MARKER = 15                             ; x | 15
 BULLET = 2                              ; 2, 6, 10, ...: its record is at that place + `base`
 BAND = 0xF0                             ; y & 0xF0: how many sprites start in those lines
-BANDS = (FIELD_MAX_Y + 15) / 16 + 1 - (FIELD_MAX_Y + 15) / 256
+BANDS = (FIELD_MAX_Y + 15) / 16 + 1     ; and the last of the page, which is above the screen
 BAND_EMPTY = 127 - 2 * LINE_LIMIT       ; so that a crowd sets bit 7
 
 SWEEP_STEP = 98                         ; in 256ths: the golden ratio, which spreads turns evenly
@@ -314,11 +314,11 @@ count_sprites:
 
 ; Sets the carry if there are none. A line's sprites all start in one band or the next.
 find_busy_lines:
-        ld      l, #0
+        ld      l, #BAND
         ld      a, (hl)
-band = 1
-        .rept   BANDS - 1
-        ld      l, #16 * band
+band = 0
+        .rept   BANDS
+        ld      l, #(16 * band) & BAND
         add     a, (hl)
         ccf
         ret     nc
@@ -333,9 +333,9 @@ band = band + 1
 empty_bands:
         ld      c, #BAND_EMPTY
         xor     a, a
-band = 0
-        .rept   BANDS
-        ld      l, #16 * band
+band = 15
+        .rept   BANDS + 1
+        ld      l, #(16 * band) & BAND
         or      a, (hl)
         ld      (hl), c
 band = band + 1
