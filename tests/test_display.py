@@ -112,6 +112,13 @@ def test_what_goes_through_a_port_is_checked_too(bench, like):
     assert "is not one of the frame's" in done.stdout + done.stderr
 
 
+def test_a_margin_does_not_hide_the_last_rows(bench):
+    bench.write("wide.ini", "[machine]\nlike = megadrive-rotation\nmargin = 32\n")
+    row, = bench.rows("--machine", "wide.ini", "--pool", "dense", "--scenario", "aimed",
+                      "--capacity", 16, "--bullets", 8)
+    assert row["hidden"]["share"] == 0
+
+
 def test_a_write_lands_on_the_line_that_the_counted_cycles_give(bench):
     bench("run", *machine(bench, show=at_line(230), interrupt=HIDE_SHIP), *RUN)
     bench("run", *machine(bench, show=at_line(228), interrupt=WAIT_TWO_LINES + HIDE_SHIP), *RUN)

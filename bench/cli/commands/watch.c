@@ -119,6 +119,9 @@ static ExitCode watch_game(const Options *options, GError **error)
     if (order == NULL || !outputs_check(paths, OUTPUT_COUNT, &to_stdout, error) ||
         (limit_text != NULL && !parse_load_limit(limit_text, &limit, error)))
         return EXIT_BAD_INPUT;
+    if (order->machine->display_code.path != NULL)
+        fprintf(stderr, "The game runs its own display code, so that of %s (%s) plays no part.\n",
+                order->machine->name, order->machine->display_code.name);
     g_autoptr(Watch) watch = watch_run(order, error);
     if (watch == NULL)
         return EXIT_BAD_INPUT;

@@ -79,7 +79,7 @@ static void end_refresh(Video *video, GArray *entries)
         const uint16_t *record = chip->table[link];
         TableEntry entry = {(record[3] & 0x1FF) - ORIGIN, (record[0] & 0x1FF) - ORIGIN, record[2],
                             record[1], .to_line = LINES};
-        if (entry.y < LINES && entry.y + CELL * ((record[1] >> 8 & 3) + 1) > 0)
+        if (entry.y < LINES + video->margin && entry.y + CELL * ((record[1] >> 8 & 3) + 1) > 0)
             g_array_append_val(entries, entry);
         link = record[1] & 0x7F;
     } while (link != 0 && link < SPRITES && ++taken < SPRITES);
