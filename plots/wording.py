@@ -96,5 +96,6 @@ def provenance(group: Group) -> str:
 
 
 def load_provenance(group: Group) -> str:
-    modelled = " Display cost and memory overhead are modelled." if group.emulated else ""
+    display = "Waits for the video chip" if group.machine.has_display_code else "Display cost"
+    modelled = f" {display} and memory overhead are modelled." if group.emulated else ""
     return provenance(group) + modelled

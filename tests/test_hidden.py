@@ -151,13 +151,16 @@ end)
 def msx_table(numbers):
     records = [numbers[at:at + 4] for at in range(0, 128, 4)]
     count = next((slot for slot, record in enumerate(records) if record[0] == 208), 32)
-    return [(x, y, pattern) for y, x, pattern, _ in records[:count]]
+    return [(slot, x, y, pattern) for slot, (y, x, pattern, _) in enumerate(records[:count])]
 
 
 def mega_drive_table(numbers):
-    records = [numbers[at:at + 4] for at in range(0, 320, 4)]
-    count = next(slot + 1 for slot, record in enumerate(records) if record[1] & 0x7F == 0)
-    return [((x & 511) - 128, (y & 511) - 128, pattern) for y, _, pattern, x in records[:count]]
+    table, slot = [], 0
+    while not table or (slot != 0 and len(table) < 80):
+        y, link, pattern, x = numbers[4 * slot:4 * slot + 4]
+        table.append((slot, (x & 511) - 128, (y & 511) - 128, pattern))
+        slot = link & 0x7F
+    return table
 
 
 OPENMSX = {"program": "openmsx", "script": OPENMSX_SCRIPT, "read": msx_table, "video": "offscreen",
@@ -186,7 +189,7 @@ def photograph(folder, emulator):
         status, *numbers = map(int, line.split())
         picture = Image.open(folder / f"{number}.png").convert("L")
         sprites = []
-        for slot, (x, y, pattern) in enumerate(emulator["read"](numbers)):
+        for slot, x, y, pattern in emulator["read"](numbers):
             rows = range(y + emulator["top"], min(y + emulator["top"] + 16, emulator["lines"]))
             lit = [picture.getpixel((left + emulator["pitch"] * slot + 1, top + row)) > 150
                    for row in rows]
@@ -209,7 +212,8 @@ def claims(row, frame):
 @pytest.mark.emulators
 @pytest.mark.parametrize("machine, emulator, pool, bullets", [
     ("msx", OPENMSX, "tuned", 28), ("msx", OPENMSX, "hand-scan", 44),
-    ("megadrive", MAME, "tuned", 130), ("megadrive", MAME, "hand-scan", 78)])
+    ("megadrive", MAME, "tuned", 130), ("megadrive", MAME, "hand-scan", 78),
+    ("msx-rotation", OPENMSX, "tuned", 40), ("megadrive-rotation", MAME, "hand-scan", 100)])
 def test_the_emulators_pictures_lack_just_what_is_said_to_be_hidden(fast_bench, machine, emulator,
                                                                     pool, bullets):
     fast_bench.write("fans.ini", FANS)

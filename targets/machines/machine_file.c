@@ -67,7 +67,7 @@ static const IniField machine_fields[] = {
     {"sprite_limit", FIELD_INTEGER, offsetof(Machine, sprite_limit), 0, .max = 65535},
     {"sprites_shown", FIELD_INTEGER, offsetof(Machine, sprites_shown), 1, .max = 65535},
     {"sprites_per_line", FIELD_INTEGER, offsetof(Machine, sprites_per_line), 1, .max = 65535},
-    {"sprite_size", FIELD_INTEGER, offsetof(Machine, sprite_size), 1, .max = 64},
+    {"sprite_size", FIELD_INTEGER, offsetof(Machine, sprite_size), 1, .max = SPRITE_SIDE_MAX},
     {"interrupt", FIELD_CUSTOM, offsetof(Machine, interrupt), .parse = parse_interrupt},
     {"reserve", FIELD_AMOUNT, offsetof(Machine, reserve), 0, .max = CYCLES_MAX},
     {0},

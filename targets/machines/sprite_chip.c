@@ -11,10 +11,9 @@ typedef struct {
  * uses the line all the same. */
 static int take_from_line(const SpriteLimits *limits, LineUse *line, int width)
 {
-    if (line->sprites++ >= limits->per_line)
-        return 0;
     int drawn =
         limits->pixels_per_line > 0 ? MIN(width, limits->pixels_per_line - line->pixels) : width;
+    drawn *= line->sprites++ < limits->per_line;
     line->pixels += drawn;
     return drawn;
 }
