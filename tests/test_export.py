@@ -254,6 +254,7 @@ def test_what_cannot_be_exported_is_refused(bench, arguments, code, says):
 @pytest.mark.parametrize("machine, prefix, theirs, says", [
     ("megadrive", "pool", None, "SGDK's pool.h"),
     ("x68000", "String", None, "C library's string.h"),
+    ("megadrive", "sprite", None, "sprite.h"), ("megadrive", "foe", "res/foe.res", "res/foe.res"),
     ("msx", "tile", None, "MSXgl's tile.h"), ("x68000", "foe", "inc/FOE.H", "own inc/FOE.H"),
     ("x68000", "foe", "src/Foe.c", "own src/Foe.c"), ("x68000", "foe", "lib/foe.h", "lib/foe.h")])
 def test_a_name_that_would_hide_a_header_is_refused(bench, machine, prefix, theirs, says):

@@ -98,3 +98,10 @@ def test_pools_with_different_records_cannot_share_display_code(bench):
     said = bench("export", "--machine", "megadrive-rotation", "--pool", "array-scan", "--prefix",
                  "shots", "--capacity", 4, "--out", "game", code=2).stderr
     assert "shots and enemy write different kinds of sprite record" in said
+
+
+def test_the_chips_table_can_be_moved_where_it_is_in_vram(bench):
+    export(bench, "megadrive-rotation", "enemy", 20, "--sprite-table", "$F400")
+    assert "#define DISPLAY_TABLE 0xF400" in (bench.folder / "game/display.s").read_text()
+    for machine, says in (("x68000-ring", "fixed place"), ("megadrive", "has none")):
+        assert says in export(bench, machine, "enemy", 20, "--sprite-table", "$F400", code=2).stderr

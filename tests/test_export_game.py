@@ -177,12 +177,12 @@ def test_the_msx_shows_the_right_picture(fast_bench, target, enemy, shots):
 
 @pytest.mark.emulators
 def test_built_rotation_shows_the_right_picture(fast_bench):
-    """game.asm, with the display code in place of its own upload."""
-    makefile = (GAME / "Makefile").read_text().replace("msx-wide", "wide.ini")
+    """game.asm, with the display code in place of its own upload, and the table moved."""
+    makefile = (GAME / "Makefile").read_text().replace("msx-wide", "wide.ini --sprite-table 1C00h")
     game = (GAME / "game.asm").read_text()
     for old, new in [
             (r' +include "shots.inc"\n', r'\g<0> include "display.inc"\n'),
-            (r" +call shots_init\n", r"\g<0> di\n call display_init\n"),
+            (r" +call shots_init\n", r"\g<0> ld bc, 3805h\n call 47h\n di\n call display_init\n"),
             (r" +ld hl, sprites\n( +call draw_.*\n)",
              r" call display_begin\n\1 push hl\n call display_keep\n pop hl\n"),
             (r"(?s)show: .*?LDIRVM", "show: call display_end\n ei\n halt\n di\n jp display_show"),

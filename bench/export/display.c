@@ -2,6 +2,7 @@
 
 #include "bench/export/building.h"
 #include "bench/export/built.h"
+#include "bench/export/includes.h"
 #include "bench/export/linking.h"
 #include "bench/export/saving.h"
 #include "bench/export/source.h"
@@ -69,6 +70,15 @@ static Export *export_source(const ExportOrder *order, const char *title, GError
     return export_finish(order, names, title, export, error) ? g_steal_pointer(&export) : NULL;
 }
 
+static bool takes_table_address(const Object *object)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    IncludeRules rules = {"^\\h*[#.]\\h*include\\h*\"([^\"]+)\"", object->flags, NULL};
+    return includes_expand(&rules, object->source, text, NULL) &&
+           text_find_line(text->str, "^\\h*[#.]\\h*if.*DISPLAY_TABLE") != 0;
+}
+
+/* Only its room and that address differ from what was measured and checked. */
 static const Object *build_with_room(const ExportOrder *order, GError **error)
 {
     const Object *measured = pool_image_display(order->subject->image);
@@ -76,6 +86,13 @@ static const Object *build_with_room(const ExportOrder *order, GError **error)
     arguments_add_all(flags, measured->flags);
     arguments_add(flags, "-UPOOL_CAPACITY", NULL);
     arguments_printf(flags, "-DPOOL_CAPACITY=%d", order->capacity);
+    if (order->sprite_table != 0) {
+        if (!takes_table_address(measured))
+            return fail_null(error, "--sprite-table: on %s the table has a fixed place",
+                             order->subject->machine->name);
+        arguments_add(flags, "-UDISPLAY_TABLE", NULL);
+        arguments_printf(flags, "-DDISPLAY_TABLE=0x%X", order->sprite_table);
+    }
     return export_build_with(order, measured->source, arguments_vector(flags), error);
 }
 
@@ -87,7 +104,8 @@ Export *display_export_new(const ExportOrder *order, const Export *pool, const c
                      pool_image_port(order->subject->image).sprites.link_at != 0};
     g_array_append_val(pools, own);
     ExportOrder display = {order->subject, order->places != NULL ? BUILT_PREFIX : prefix,
-                           .neighbours = pools, .omits_colons = order->omits_colons};
+                           .neighbours = pools, .omits_colons = order->omits_colons,
+                           .sprite_table = order->sprite_table};
     Places places = {0};
     for (guint i = 0; i < pools->len; i++) {
         const Neighbour *each = &g_array_index(pools, Neighbour, i);

@@ -37,6 +37,7 @@ typedef struct {
     const Object *object; /* the pool or the display code, as it was measured */
     int capacity;         /* for display code, that of all the pools */
     bool omits_colons;    /* in a built export's list */
+    int sprite_table; /* where display code keeps the chip's table in VRAM; 0 for the usual place */
 } ExportOrder;
 
 typedef struct {

@@ -99,8 +99,8 @@ static char *find_librarys_header(const Machine *machine, const char *prefix)
     return parts != NULL ? g_strdup_printf("%s's %s.h", parts[1], parts[2]) : NULL;
 }
 
-/* In any letter case, as Windows and macOS ignore it. A source of that name in --out would be built
- * to the same object file. */
+/* In any letter case, as Windows and macOS ignore it. SGDK makes a header from each .res. A source
+ * of that name in --out would be built to the same object file. */
 static char *find_clash(const GameFolder *folder, const char *prefix)
 {
     char *clash = folder->is_built ? NULL : find_librarys_header(folder->machine, prefix);
@@ -108,8 +108,8 @@ static char *find_clash(const GameFolder *folder, const char *prefix)
     for (guint i = 0; clash == NULL && i < folders->len; i++)
         clash = find_games_file(folders->pdata[i], prefix,
                                 folder->is_built ? "inc"
-                                : i == 0         ? "h|c|cpp|s|asm"
-                                                 : "h");
+                                : i == 0         ? "h|res|c|cpp|s|asm"
+                                                 : "h|res");
     return clash;
 }
 
@@ -130,7 +130,7 @@ bool game_folder_check_name(const GameFolder *folder, const char *option, const 
         g_free(other);
         other = g_strdup_printf("my_%.18s%d", prefix, number);
     }
-    return fail(error, "an export named %s would hide %s: choose another name, such as %s %s",
+    return fail(error, "an export named %s would clash with %s: choose another name, such as %s %s",
                 prefix, clash, option, other);
 }
 

@@ -86,9 +86,9 @@ bool places_check(const ExportOrder *order, Places places, GError **error)
 {
     const Machine *machine = order->subject->machine;
     const Board *board = machine_board(machine);
-    Range ram = {board->ram.start, board->linked_ram.end}, rom = {0, board->linked_rom.end};
-    if (rom.end >= ram.start)
-        rom.end = ram.end;
+    Range ram = {board->ram.start, board->linked_ram.end}, linked = board->linked_rom;
+    /* Code may lie anywhere up to the end of RAM, or else in a cartridge that starts at 0. */
+    Range rom = {0, linked.end >= ram.start ? ram.end : linked.end - linked.start};
     if (!is_within(places.ram, ram))
         return fail(error, "--ram: %s would take %s, but a game's RAM on %s is %s", order->prefix,
                     range_text(machine, places.ram), machine->name, range_text(machine, ram));

@@ -11,7 +11,7 @@
 
 enum { CHECKED_BULLETS = 64 };
 
-static char *prefix, *folder, *origin, *ram, *margin, *display_prefix;
+static char *prefix, *folder, *origin, *ram, *margin, *display_prefix, *sprite_table;
 static GStrv kinds;
 static gboolean steers, touches, animates, is_for_sgdk, omits_colons;
 
@@ -37,6 +37,8 @@ static const GOptionEntry entries[] = {
     {"no-colons", 0, 0, G_OPTION_ARG_NONE, &omits_colons, "Write NAME.inc as asMSX needs it", NULL},
     {"display-prefix", 0, 0, G_OPTION_ARG_FILENAME, &display_prefix,
      "Names the files of the machine's display code, if it has any (display)", "NAME"},
+    {"sprite-table", 0, 0, G_OPTION_ARG_FILENAME, &sprite_table,
+     "Where in VRAM that code is to keep the video chip's table", "ADDRESS"},
     {0},
 };
 
@@ -53,6 +55,17 @@ static bool check_usage(const Options *options, GError **error)
         return fail(error, "--no-colons is for the list that --origin writes");
     return prefix_check("--prefix", prefix, error) &&
            (display_prefix == NULL || prefix_check("--display-prefix", display_prefix, error));
+}
+
+static bool parse_sprite_table(const Machine *machine, int *address, GError **error)
+{
+    enum { STEP = 128, VRAM_BYTES = 128 << 10 }; /* the finest and the most that any chip has */
+    if (machine->display_code.path == NULL)
+        return fail(error, "--sprite-table is for display code, and %s has none", machine->name);
+    return parse_integer("--sprite-table", sprite_table, STEP, VRAM_BYTES - STEP, address, error) &&
+           (*address % STEP == 0 ||
+            fail(error, "--sprite-table is %.40s, but must be a multiple of %d", sprite_table,
+                 STEP));
 }
 
 static bool check_pool(const Subject *subject, const Script *script, GError **error)
@@ -123,6 +136,8 @@ static bool export_subject(const Subject *subject, const Scenario *scenario, con
     if (!game_folder_check_name(&game, "--prefix", prefix, error) ||
         (display_name != NULL &&
          !game_folder_check_name(&game, "--display-prefix", display_name, error)))
+        return false;
+    if (sprite_table != NULL && !parse_sprite_table(subject->machine, &order.sprite_table, error))
         return false;
     ScriptOptions options = {.bullets = MIN(subject->rules.capacity, CHECKED_BULLETS), .seed = 1};
     g_autoptr(Script) script = script_from_scenario(scenario, &subject->rules, &options, error);
