@@ -6,6 +6,8 @@ crosscheck:
 	$(call need,build emulators)
 	$(call build,$(BULLETBENCH))
 	@$(BULLETBENCH) crosscheck --jobs $(JOBS) --speed --screenshots $(LATEST)/screenshots
+	@$(BULLETBENCH) crosscheck --jobs $(JOBS) --machine x68000-ring --pool tuned --scenario aimed \
+	    --capacity 640 --bullets 512 --screenshots $(LATEST)/screenshots
 
 test-emulators:
 	$(call need,build plot test emulators)
