@@ -99,7 +99,7 @@ static bool compare_all(Check *check, const Play *play, const RomRecord *record,
 {
     const Script *script = play->script;
     const SpriteScene *scene = drawn_log_scene(play->trial->drawn);
-    g_autofree Colours *pixels = g_new(Colours, scene->limits.width * scene->limits.height);
+    g_autofree Colours *pixels = g_new0(Colours, scene->limits.width * scene->limits.height);
     Canvas canvas = {play->rom->platform, scene, pixels};
     g_autoptr(GArray) spans = script_frames_from(script, script->measured_begin);
     for (guint i = 0; i < spans->len; i++) {
