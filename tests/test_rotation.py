@@ -180,3 +180,11 @@ def test_on_the_emulators_each_bullet_takes_its_turn_in_its_own_colour(
         runs += [len(list(run)) for lit, run in itertools.groupby(is_lit) if not lit]
         assert len(set(itertools.compress(colours, is_lit))) <= 1
     assert max(runs) == unseen
+
+
+@pytest.mark.emulators
+@pytest.mark.parametrize("machine", ["msx-rotation", "msx2", "msx2-rotation", "megadrive-rotation"])
+def test_the_emulators_slow_down_where_the_counted_cycles_say(fast_bench, machine):
+    report = fast_bench("crosscheck", "--machine", machine, "--pool", "tuned",
+                        "--scenario", "aimed")
+    assert "slowdown point" in report.stdout and "The emulators agree" in report.stdout
