@@ -182,6 +182,11 @@ def test_a_profiles_margin_widens_the_field_and_reaches_the_export(fast_bench):
     assert not (bench.folder / "foe_extras.c").exists()
 
 
+def test_display_code_passes_its_check_with_a_margin(fast_bench):
+    export(fast_bench, "--machine", "megadrive-rotation", "--margin", 16, "--kind", "1,1,0")
+    assert "the field's corner is at 112, 112" in (fast_bench.folder / "foe.h").read_text()
+
+
 @pytest.mark.parametrize("arguments, says", [
     (["--margin", "33"], "--margin.* from 0 to 32"),
     (["--machine", "x68000", "--margin", "8"], "fixes it at 16"),

@@ -16,6 +16,7 @@ typedef struct {
     Memory memory;
     const char *variant;    /* of the board */
     int margin;             /* the rows of the field that lie above the picture */
+    int origin;             /* what the chip's records hold for the field's corner */
     void *state;            /* the SpriteTable's own, which starts as zeros */
     double now;             /* in refreshes, since the vertical blank began */
     uint32_t bytes_written; /* to the table; the chip adds to it */

@@ -2,7 +2,7 @@
 #include "targets/machines/megadrive/megadrive.h"
 
 enum { DATA_PORT = 0xC00000, CONTROL_PORT = 0xC00004, PORTS_END = 0xC00008 };
-enum { TABLE = 0xD800, SPRITES = 80, RECORD_WORDS = 4, ORIGIN = 128, CELL = 8, LINES = 224 };
+enum { TABLE = 0xD800, SPRITES = 80, RECORD_WORDS = 4, CELL = 8, LINES = 224 };
 enum { TO_VRAM = 1, TARGET_BITS = 0xF, BY_DMA = 0x20 };
 enum { STEP = 15, DMA_LENGTH = 19, DMA_SOURCE = 21, REGISTERS = 32 };
 
@@ -77,8 +77,9 @@ static void end_refresh(Video *video, GArray *entries)
     int link = 0, taken = 0;
     do {
         const uint16_t *record = chip->table[link];
-        TableEntry entry = {(record[3] & 0x1FF) - ORIGIN, (record[0] & 0x1FF) - ORIGIN, record[2],
-                            record[1], .to_line = LINES};
+        TableEntry entry = {(record[3] & 0x1FF) - video->origin,
+                            (record[0] & 0x1FF) - video->origin, record[2], record[1],
+                            .to_line = LINES};
         if (entry.y < LINES + video->margin && entry.y + CELL * ((record[1] >> 8 & 3) + 1) > 0)
             g_array_append_val(entries, entry);
         link = record[1] & 0x7F;

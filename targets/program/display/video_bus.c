@@ -64,9 +64,11 @@ static void write_port(void *context, uint16_t port, uint8_t value)
 void video_bus_init(VideoBus *bus, const Machine *machine, Memory memory)
 {
     const SpriteTable *table = machine->board->sprite_table;
+    const SpriteLayout *records = machine->board->chip_sprites;
     *bus = (VideoBus){
         machine->board,
-        {memory, machine->board_variant, machine->margin_y, .state = g_malloc0(table->state_bytes)},
+        {memory, machine->board_variant, machine->margin_y, records != NULL ? records->origin : 0,
+         .state = g_malloc0(table->state_bytes)},
         {bus, read_device, write_device, .write_port = write_port},
         .refreshes_a_cycle = machine->memory_overhead / machine_cycles_per_frame(machine),
         .waits_a_byte = machine->display[0].per_sprite / table->record_bytes};
