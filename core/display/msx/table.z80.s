@@ -1,7 +1,8 @@
 ; What the MSX's display code shares: the way to the video chip's table.
 ;
 ; display_init and display_show set the chip's address, so call them with interrupts off. The hook
-; H.TIMI is such a place. They change AF, BC, DE and HL.
+; H.TIMI is such a place, if the game masks interrupts while it uses VRAM itself. They change AF, BC,
+; DE and HL, and on an MSX2 the chip's register 14.
         .include "pool_config.inc"
         .globl  _sprite_queue, _sprite_next
 
