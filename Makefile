@@ -2,7 +2,7 @@
 # make test     run the tests
 # CONTRIBUTING.md lists the other targets.
 
-VERSION := 0.3.0
+VERSION := 0.4.0
 PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
 JOBS ?= $(shell nproc)
