@@ -37,10 +37,7 @@ M68K_LINK = m68k-linux-gnu-gcc $(M68K_FLAGS) -I$(OUT)/$@ -T $@.ld -o $(OUT)/$@/g
     game.c $@.c $$(find $(OUT)/$@ -name '*.c') \
     -x assembler-with-cpp $@.s start.s $$(find $(OUT)/$@ -name '*.s')
 
-# -nostdlib keeps out Debian's libgcc, which holds 68020 instructions. The last two -f flags stop
-# Debian's gcc from making long accesses at odd addresses.
-M68K_FLAGS := -m68000 -O2 -Wall -Wextra -ffreestanding -fno-pic -fno-store-merging \
-    -fno-expensive-optimizations -nostdlib -static -Wl,--build-id=none,-z,noexecstack
+include m68k.mk
 
 # SDCC takes one source at a time, and links the start-up code first.
 msx:
