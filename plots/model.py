@@ -47,6 +47,7 @@ class LeftOut(NamedTuple):
 class Hidden(NamedTuple):
     share: float  # of the live bullets: those that the video chip leaves out in whole or part
     longest: int  # frames in a row in which one was wholly unseen
+    unseen: float = 0  # the share that is wholly unseen
 
 
 class RowFigure(NamedTuple):

@@ -153,7 +153,8 @@ def _slowdown(summary: Field) -> Slowdown:
 def _hidden(hidden: Field) -> Hidden:
     if hidden["share"].amount() > 1:
         hidden["share"].fail("at most 1")
-    return Hidden(hidden["share"].amount(), hidden["longest"].count())
+    return Hidden(hidden["share"].amount(), hidden["longest"].count(),
+                  hidden["unseen"].optional(Field.amount) or 0)
 
 
 def _figure(entry: Field, name: str) -> float:

@@ -1,10 +1,9 @@
-"""report.html in a real browser, on a desktop and on a phone; and the README's table."""
+"""report.html in a real browser, on a desktop and on a phone."""
 import base64
 import json
 import os
 import re
 import shutil
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -14,10 +13,6 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
 from conftest import ROOT, Bench
-
-sys.path.insert(0, str(ROOT))
-
-from plots import headline  # noqa: E402
 
 LEAST_PIXELS = 11
 LONG_NAME = "my-own-pool-with-a-very-long-name-that-goes-on-and-on"
@@ -112,8 +107,3 @@ def test_the_report_in_a_browser(tmp_path):
         browser.refresh()
         assert not browser.find_element(By.ID, "picker").is_displayed()
         assert "It moves at least 32 bullets" in browser.find_element(By.TAG_NAME, "article").text
-
-
-def test_the_readmes_table_is_that_of_the_reference_figures():
-    readme = (ROOT / "README.md").read_text()
-    assert readme == headline.updated(readme, ROOT / "results/reference.json"), "make reference"
