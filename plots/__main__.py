@@ -27,7 +27,7 @@ def plot(request: Field, out: Path, inputs: list[Path]) -> list[str]:
     files_read = list(map(read_json, inputs))
     figures = read_figures(request["figures"])
     results, *older = (read_results(file, figures) for file in files_read)
-    game = watch.read(files_read[0]) if files_read[0]["watch"] else None
+    game = watch.read(*files_read) if files_read[0]["watch"] else None
     if not (results.groups or results.failures or results.routines or game):
         raise InputError(f"{inputs[0]}: holds no results to plot")
     identify(results, *older)

@@ -21,6 +21,7 @@ PARTS = {
     "reserve": ("reserve", MODELLED | {"hatch": "...."}),
     "overhead": ("memory overhead", MODELLED | {"hatch": "xxxxxx"}),
 }
+COUNTED_DISPLAY = {"display": ("display code", {"facecolor": "#88CCEE", "edgecolor": "white"})}
 
 
 def draw_shares(group: Group, paper: Paper) -> Sheet | None:
@@ -31,7 +32,8 @@ def draw_shares(group: Group, paper: Paper) -> Sheet | None:
     used = [name for name in PARTS if any(part.get(name) for part in parts)]
     same_count = all(series.last.bullets == group.most_bullets for series in pools)
     count = wording.at_bullets(group) if same_count else "at the largest count"
-    hatched = " Hatched parts are modelled." if {"display", "reserve", "overhead"} & {*used} else ""
+    looks = PARTS | (COUNTED_DISPLAY if group.machine.has_display_code else {})
+    hatched = " Hatched parts are modelled." * any("hatch" in looks[name][1] for name in used)
     columns = 2 if paper.narrow else max(len(used), 1)
     headroom = 0.25 + 0.24 * math.ceil(len(used) / columns)
     sheet = Sheet(paper, "Where the frame goes", f"{group.title} · the mean frame {count}",
@@ -45,13 +47,13 @@ def draw_shares(group: Group, paper: Paper) -> Sheet | None:
     for place, (series, part) in enumerate(zip(pools, parts)):
         start = 0.0
         for name in filter(part.get, used):
-            style = PARTS[name][1] | ({"facecolor": series.look.colour} if name == "move" else {})
+            style = looks[name][1] | ({"facecolor": series.look.colour} if name == "move" else {})
             chart.axes.barh(chart.y(place, 0.5), part[name], 0.85 * chart.height, start,
                             linewidth=0.4, **style)
             start += part[name]
     _scale(chart, max(sum(part.values()) for part in parts), group)
-    sheet.figure.legend([Patch(linewidth=0.4, **PARTS[name][1]) for name in used],
-                        [PARTS[name][0] for name in used], ncol=columns,
+    sheet.figure.legend([Patch(linewidth=0.4, **looks[name][1]) for name in used],
+                        [looks[name][0] for name in used], ncol=columns,
                         fontsize=max(sheet.small, 9), loc="upper left", borderaxespad=0,
                         borderpad=0, columnspacing=1.2, handlelength=1.5,
                         bbox_to_anchor=(sheet.left / sheet.width,
@@ -67,13 +69,14 @@ def _parts(row: Row, group: Group) -> dict[str, float]:
 
 def _scale(chart: ChartRows, longest: float, group: Group) -> None:
     axes, refresh = chart.axes, group.machine.cycles_per_frame
-    axes.grid(axis="x")
+    axes.grid(not chart.sheet.narrow, axis="x")  # there it would cross the names
     axes.locator_params(axis="x", nbins=3 if chart.sheet.narrow else 6)
     axes.set_xlabel(f"{group.unit} a frame")
     axes.set_xlim(0, longest * 1.02 or 1)
     if refresh and refresh < 8 * longest:
         axes.set_xlim(0, max(longest, refresh) * 1.02)
-        axes.axvline(refresh, color=INK, linewidth=1.3, dashes=(5, 2))
+        for stretch in chart.clear_of_names():
+            axes.axvline(refresh, *stretch, color=INK, linewidth=1.3, dashes=(5, 2))
         x, y = chart.sheet.locate(axes, refresh, 0)
         chart.sheet.text(x, y - 0.1, "one refresh", weight="bold",
                          ha="right" if refresh > longest / 2 else "left")

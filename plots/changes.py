@@ -13,6 +13,10 @@ MARKS = {"gain": "✓ ", "loss": "✗ "}  # so that neither is told by its colou
 UNJUDGED = {"vanished": "has no figures to compare in the newer file.",
             "other_work": "was given other work, so no figure of it is a gain."}
 
+GAME_FIGURES = {"load.mean": "mean load", "load.max": "worst load", "late_frames": "late frames",
+                "lost_refreshes": "lost refreshes", "per_bullet": "cost a bullet",
+                "slowdown": "slowdown point"}
+
 
 class Changed(NamedTuple):
     of: str
@@ -79,22 +83,29 @@ def answer(results: Results, comparison: Comparison) -> Html:
     return tag("p", tag("a", ", and ".join(troubles), href="#changes"), ".", class_="alert")
 
 
-def _figures(figures: list[Changed]) -> Html:
+def _figures(figures: list[Changed], results: Results) -> Html:
+    def cells(one: Changed) -> list[str]:
+        return [_amount(one, one.old), _amount(one, one.new), _marked(one.verdict)]
+
+    if not (results.groups or results.routines):  # they are all of the one game that was watched
+        return table(["Figure", "Before", "After", "Change"],
+                     ([GAME_FIGURES.get(one.name, one.name), *cells(one)] for one in figures))
     return table(["Of", "Figure", "Before", "After", "Change", "Bullets"],
-                 ([one.of, one.name, _amount(one, one.old), _amount(one, one.new),
-                   _marked(one.verdict), figure(one.bullets)] for one in figures))
+                 ([one.of, one.name, *cells(one), figure(one.bullets)] for one in figures))
 
 
 def _amount(one: Changed, value: float) -> str:
-    number = f"{value:.3f}" if one.unit == "refreshes" else figure(value)
-    return number if one.unit == one.name else f"{number} {one.unit}".replace(" %", "%")
+    if "load" in one.name:
+        return f"{value:.1%}"
+    number = f"{value:.3f}" if one.unit == "refreshes" and value % 1 else figure(value)
+    return number if one.name.endswith(one.unit) else f"{number} {one.unit}".replace(" %", "%")
 
 
 def section(results: Results, comparison: Comparison) -> Html:
     """What the gate fails, how the runs differ, and each machine, scenario and format."""
     parts = [tag("p", _marked(Verdict(text, "loss"))) for text in comparison.unjudged]
     if comparison.worse:
-        parts += [tag("h3", "What got worse"), _figures(comparison.worse)]
+        parts += [tag("h3", "What got worse"), _figures(comparison.worse, results)]
     if comparison.differences:
         parts += [tag("p", "The two runs differ in more than the code:"),
                   tag("ul", *(tag("li", text) for text in comparison.differences))]
@@ -114,7 +125,7 @@ def section(results: Results, comparison: Comparison) -> Html:
         parts += [tag("h3", titles[key]), table(headings, cells)]
     if comparison.others:
         parts += [tag("h3", "Other changes" if comparison.worse else "What changed"),
-                  _figures(comparison.others)]
+                  _figures(comparison.others, results)]
     return join(parts or [tag("p", "No figure changed.")])
 
 

@@ -45,5 +45,13 @@ class ChartRows:
     def body(paper: Paper, count: int, pitch: float, headroom: float = 0.15) -> float:
         return headroom + count * (pitch + NAME_LINE * paper.narrow) + FOOT
 
+    def clear_of_names(self) -> list[tuple[float, float]]:
+        """The stretches of the axes' height through which an upright line may pass."""
+        if not self.sheet.narrow:
+            return [(0, 1)]
+        rows = round(-self.axes.get_ylim()[0])
+        return [(1 + self.y(place, -0.1) / rows, 1 + self.y(place, 1.05) / rows)
+                for place in range(rows)]
+
     def y(self, place: int, share: float) -> float:
         return -place - 1 + self.height * (share + 0.125)

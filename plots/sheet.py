@@ -9,7 +9,7 @@ import logging
 import warnings
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Sequence
 
 import matplotlib
 from matplotlib import font_manager, ticker
@@ -100,6 +100,8 @@ def wrap(text: str, room: float, size: float) -> list[str]:
     used, space = room, size / 200
     for word in (fit(word, room, size) for word in text.split()):
         used += space + measure(word, size)
+        if used > room and lines and word == "·":
+            continue  # the end of the line parts them well enough
         if used > room:
             lines.append(word)
             used = measure(word, size)
@@ -181,13 +183,17 @@ def bullets_axis(axes: Axes, group: Group, most: float) -> None:
     axes.set_xlabel("live bullets at the peak" if group.bursty else "live bullets")
 
 
-def mark_sprite_limit(sheet: Sheet, axes: Axes, group: Group) -> None:
+def mark_sprite_limit(sheet: Sheet, axes: Axes, group: Group,
+                      stretches: Sequence[tuple[float, float]] = ((0, 1),)) -> None:
+    """The line is drawn in those stretches of the axes' height."""
     limit = group.machine.sprite_limit
     if not 0 < limit <= axes.get_xlim()[1]:
         return
-    axes.axvline(limit, color=INK, linewidth=0.9, dashes=(1, 2), zorder=2.5, clip_on=False)
+    for stretch in stretches:
+        axes.axvline(limit, *stretch, color=INK, linewidth=0.9, dashes=(1, 2), zorder=2.5,
+                     clip_on=False)
     x, y = sheet.locate(axes, limit, axes.get_ylim()[1])
-    text = f"{limit} hardware sprites"
+    text = "dotted: " * (len(stretches) > 1) + f"{limit} hardware sprites"
     half = measure(text, sheet.small) / 2
     left, right = (sheet.locate(axes, end, 1)[0] for end in axes.get_xlim())
     sheet.text(min(max(x, left + half), right - half), y - 0.1, text, ha="center",

@@ -68,7 +68,7 @@ def _draw_sweep(group: Group, paper: Paper) -> Sheet:
             _outline_older_bar(chart, place, series.before)
         if not compared:
             _write_point(chart, place, series, group)
-    mark_sprite_limit(sheet, chart.axes, group)
+    mark_sprite_limit(sheet, chart.axes, group, chart.clear_of_names())
     return sheet
 
 

@@ -1,5 +1,6 @@
 """The charts and the report's section for a game that `watch` has played."""
 
+import statistics
 from typing import Callable
 
 from . import markup, watch_charts, wording
@@ -7,7 +8,7 @@ from .markup import Html, join, tag
 from .sheet import Paper, Sheet
 from .watch_model import Spent, Watch, read
 
-__all__ = ["CHARTS", "Watch", "answer", "read", "section"]
+__all__ = ["CHARTS", "Watch", "answer", "headline", "read", "section"]
 
 CHARTS: dict[str, Callable[[Watch, Paper], Sheet | None]] = {
     "timeline": watch_charts.draw_timeline,
@@ -18,9 +19,30 @@ CHARTS: dict[str, Callable[[Watch, Paper], Sheet | None]] = {
 ROWS_SHOWN = 60
 
 
+def headline(watch: Watch) -> str:
+    if watch.late_frames:
+        return f"{watch.game} {'stutters' if watch.catches_up else 'slows down'}"
+    return f"No slowdown in {watch.game}" if watch.frames and watch.waits_at_all else watch.title
+
+
 def answer(watch: Watch) -> Html:
-    return join(tag("p", tag("strong", text) if place == 0 else text)
-                for place, text in enumerate(watch.answer) if text)
+    """The command's own lines, and what is needed to read them."""
+    first, *others = watch.answer
+    before = tag("p", "Before: ", watch.before.answer[0], class_="before") if watch.before else ""
+    return tag("div", before, tag("p", tag("strong", "After: " * bool(before), first)),
+               *(tag("p", text) for text in others if text),
+               tag("p", room(watch), " ", watch_charts.LOAD_IS, class_="room")
+               if watch.has_load and watch.frames else "",
+               *(tag("p", note, class_="note") for note in watch.notes), class_="watched")
+
+
+def room(watch: Watch) -> str:
+    def spare(load: float) -> str:
+        return f"runs {load - 1:.1%} over" if load > 1 else f"has {1 - load:.1%} of its time left"
+
+    worst, usual = watch.worst.load, statistics.median_high(frame.load for frame in watch.frames)
+    return (f"The worst frame {spare(worst)}, which is {abs(1 - worst) * watch.budget:,.0f} "
+            f"cycles. A typical frame {spare(usual)}.")
 
 
 def section(watch: Watch, figures: dict[str, Html]) -> Html:
@@ -29,9 +51,6 @@ def section(watch: Watch, figures: dict[str, Html]) -> Html:
               *(f"Left out: {start:.2f} to {end:.2f} s ({why})."
                 for start, end, why in watch.left_out)]
     return join((
-        *(tag("p", note) for note in watch.notes),
-        tag("p", "A load is a frame's work, as a share of the most that it could do and not be "
-            "late.", class_="note") if watch.has_load else "",
         *figures.values(),
         _table(watch, "Every function", "function", watch.functions),
         _table(watch, "The dearest lines", "line", watch.lines),

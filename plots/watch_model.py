@@ -33,12 +33,15 @@ class Line(NamedTuple):
 
 
 class Watch(NamedTuple):
-    title: str
+    game: str
+    machine: str
     provenance: str
     seconds: float
     budget: float
     answer: list[str]
     has_load: bool
+    waits_at_all: bool  # a game that never waits has no pace, and so no frame of it is late
+    catches_up: bool  # its late frames lose it no refresh
     counted: str  # "bullet" or "sprite"
     frames: list[Frame]
     left_out: list[tuple[float, float, str]]  # from and to, in seconds, and why
@@ -53,6 +56,15 @@ class Watch(NamedTuple):
     waits: list[str]
     notes: list[str]
     screenshot: Image.Image | None
+    before: "Watch | None"
+
+    @property
+    def title(self) -> str:
+        return f"{self.game} on {self.machine}"
+
+    @property
+    def late_frames(self) -> int:
+        return sum(frame.late for frame in self.frames)
 
     @property
     def other_name(self) -> str:
@@ -63,6 +75,12 @@ class Watch(NamedTuple):
         return max(reversed(self.frames), key=lambda frame: frame.load)
 
 
+def tally(frames: list[Frame]) -> str:
+    late = sum(frame.late for frame in frames)
+    return (f"{f'{late:,}' if late else 'None'} of {wording.plural(len(frames), 'frame')} "
+            f"{'were' if late > 1 else 'was'} late")
+
+
 def _older_answer(watch: Field, frames: list[Frame]) -> list[str]:
     """The first release stored no sentences, and never asked whether the bullets were the cause."""
     if not frames:
@@ -70,8 +88,7 @@ def _older_answer(watch: Field, frames: list[Frame]) -> list[str]:
     late = sum(frame.late for frame in frames)
     count = watch["slowdown"]["late"].optional(Field.count)
     bullets = wording.plural(count or 0, "bullet")
-    return [f"{f'{late:,}' if late else 'None'} of {wording.plural(len(frames), 'frame')} "
-            f"{'were' if late > 1 else 'was'} late, and the worst load was "
+    return [f"{tally(frames)}, and the worst load was "
             f"{wording.percent(max(frame.load for frame in frames))}.",
             "" if count is None else f"The fewest in a late frame were {bullets}." if late else
             f"By extrapolation, slowdown would begin at about {bullets}."]
@@ -85,8 +102,10 @@ def _left_out(watch: Field) -> list[tuple[float, float, str]]:
     return [(one["time"].amount(), one["time"].amount() + length, why) for one, length, why in gaps]
 
 
-def read(top: Field) -> Watch:
+def read(top: Field, older: Field | None = None) -> Watch:
     watch = top["watch"]
+    machine = watch["machine"].text()
+    is_paired = older and older["watch"]["machine"].value == machine
     emulator, fit, slowdown = watch["emulator"], watch["fit"], watch["slowdown"]
     traced = (watch["traced"]["ordinary"]["frames"].count(),
               watch["traced"]["late"]["frames"].count())
@@ -97,13 +116,16 @@ def read(top: Field) -> Watch:
               for frame in watch["frames"].items() if frame["late"]]
     answer = [sentence.text() for sentence in watch["answer"].items()]
     return Watch(
-        title=f"{watch['game'].text()} on {watch['machine'].text()}",
+        game=watch["game"].text(),
+        machine=top["context"]["machines"][machine]["title"].text("") or machine,
         provenance=f"Counted by the clock of {emulator['name'].text()} "
                    f"{emulator['version'].text()}.",
         seconds=max(watch["seconds"].amount(), 0.1),
         budget=max(watch["budget"].amount(), 1),
         answer=answer if len(answer) > 1 else _older_answer(watch, frames),
         has_load=has_load,
+        waits_at_all=watch["pace"].value != 0,
+        catches_up=watch["lost_refreshes"].value == 0,
         counted="sprite" if watch["counted"].text("") == "sprites" else "bullet",
         frames=frames,
         left_out=_left_out(watch),
@@ -119,7 +141,8 @@ def read(top: Field) -> Watch:
         main_loops=[loop["text"].text() for loop in watch["main_loops"].items()],
         waits=[wait["text"].text() for wait in watch["waits"].items()],
         notes=[note.text() for note in watch["notes"].items()],
-        screenshot=watch["screenshot"].optional(_picture))
+        screenshot=watch["screenshot"].optional(_picture),
+        before=read(older) if older and is_paired else None)
 
 
 def _spent(item: Field, name: str, other: str) -> Spent:
