@@ -1,7 +1,6 @@
-"""One recommendation for each machine, with the conditions that it holds under."""
+"""The best pool on each machine, with the conditions that this holds under."""
 
 import shlex
-from itertools import takewhile
 
 from . import wording
 from .markup import Html, join, tag
@@ -81,18 +80,28 @@ def _build_like(model: Series, pool: str, group: Group) -> Series | None:
     return builds[0] if builds else None
 
 
+def most(series: Series, noun: str) -> str:
+    """The slowdown point, as it stands in a sentence."""
+    safe = series.slowdown.safe or 0
+    return ("at least " * (series.slowdown.late != safe + 1)
+            + (wording.plural(safe, noun) if noun else f"{safe:,}"))
+
+
+def ties(group: Group, winner: Series) -> list[str]:
+    after = group.series[group.series.index(winner) + 1:][:winner.tied_with_next]
+    return [f"There is no clear difference from {other.label}." for other in after]
+
+
 def _reach(group: Group, series: Series) -> tuple[str, str]:
     """What it does on the screen, and what only the CPU could do."""
     point = series.slowdown
     if point.counts_frames:
         return "No frame is late.", ""
-    bound = "" if point.safe is not None and point.late == point.safe + 1 else "at least "
-    most = (bound + wording.plural(point.safe or 0, "bullet")
-            + (f" in {point.capacity:,} slots" if point.capacity else ""))
+    amount = most(series, "bullet") + (f" in {point.capacity:,} slots" if point.capacity else "")
     if group.is_past_sprites(series):
         return (f"It keeps up with all {group.machine.sprite_limit:,} hardware sprites.",
-                f"The CPU could move {most}, but showing them takes multiplexing or flicker.")
-    return f"It moves {most} with no late frame.", ""
+                f"The CPU could move {amount}, but showing them takes multiplexing or flicker.")
+    return f"It moves {amount} with no late frame.", ""
 
 
 def _times(ratio: float) -> str:
@@ -123,13 +132,10 @@ def _facts(group: Group, winner: Series) -> list[str]:
               for rival in _rivals(group, winner) if winner.speedup and rival.speedup]
     if ratios:
         facts.append(f"It is {', and '.join(ratios)}.")
-    rest = group.series[group.series.index(winner):]
-    tied = rest[1:1 + len(list(takewhile(lambda series: series.tied_with_next, rest)))]
-    facts += [f"There is no clear difference from {other.label}." for other in tied[:1]]
-    return facts + [cpu_only] * bool(cpu_only)
+    return facts + ties(group, winner) + [cpu_only] * bool(cpu_only)
 
 
-def _how_to_get(group: Group, winner: Series) -> Html:
+def how_to_get(group: Group, winner: Series) -> Html:
     if winner.pool not in BUILT_IN_POOLS or not group.emulated or not winner.checked:
         return Html()
     options = {"pool": winner.pool, "machine": group.machine.name, "format": group.format,
@@ -139,16 +145,14 @@ def _how_to_get(group: Group, winner: Series) -> Html:
     return tag("p", "To get it: ", tag("code", "bulletbench export", *words), class_="note")
 
 
-def card(group: Group, anchor: str) -> Html:
+def card(group: Group) -> Html:
     winner = best(group)
     if keeps_up(winner):
-        verdict = [tag("strong", "Use " * (len(group.series) > 1), pool_name(winner)),
-                   tag("p", " ".join(_facts(group, winner))), _how_to_get(group, winner)]
+        verdict = [tag("strong", pool_name(winner), " is the best here" * (len(group.series) > 1)),
+                   tag("p", " ".join(_facts(group, winner))), how_to_get(group, winner)]
     elif not winner.slowdown.is_known:
         verdict = [tag("strong", "The fastest is ", pool_name(winner))]
     else:
         verdict = [tag("strong", "No pool keeps up"),
-                   tag("p", f"The fastest is {winner.label}: {winner.slowdown.text}. ",
-                       always_late(group))]
-    return tag("article", tag("a", group.machine.title, href=f"#{anchor}"), *verdict,
-               tag("p", conditions(group), class_="note"))
+                   tag("p", f"The fastest is {winner.label}: {winner.slowdown.text}.")]
+    return tag("article", *verdict, class_="advice")

@@ -136,9 +136,37 @@ class Change(NamedTuple):
     hidden: Verdict | None = None
 
 
+class Machine(NamedTuple):
+    name: str
+    title: str
+    refresh_hz: float | None
+    cycles_per_frame: float | None
+    memory_overhead: float | None
+    reserved: float  # the share of a frame kept for the rest of the game
+    sprite_limit: int
+    field_size: tuple[int, int]
+    note: str
+    has_display_code: bool
+    bullets_shown: int  # at most; 0 for any number
+
+    @property
+    def short_title(self) -> str:
+        return self.title.partition(",")[0]
+
+    @property
+    def reserved_text(self) -> str:
+        return f"{self.reserved * 100:.3g}%"
+
+    @property
+    def reserve_notes(self) -> list[str]:
+        """To go wherever the machine is named, lest its figures be read as its real limit."""
+        return [f"{self.reserved_text} reserved"] if self.reserved else []
+
+
 @dataclass
 class Series:
     """One build of one pool, over rising bullet counts."""
+    machine: Machine
     pool: str
     cflags: str
     capacity: int
@@ -189,29 +217,6 @@ class Series:
     def worst_spawn(self) -> float | None:
         return max((row.costs["spawn"].max for row in self.rows if "spawn" in row.costs),
                    default=None)
-
-
-class Machine(NamedTuple):
-    name: str
-    title: str
-    refresh_hz: float | None
-    cycles_per_frame: float | None
-    memory_overhead: float | None
-    reserved: float  # the share of a frame kept for the rest of the game
-    sprite_limit: int
-    field_size: tuple[int, int]
-    note: str
-    has_display_code: bool
-    bullets_shown: int  # at most; 0 for any number
-
-    @property
-    def reserved_text(self) -> str:
-        return f"{self.reserved * 100:.3g}%"
-
-    @property
-    def reserve_notes(self) -> list[str]:
-        """To go wherever the machine is named, lest its figures be read as its real limit."""
-        return [f"{self.reserved_text} reserved"] if self.reserved else []
 
 
 @dataclass

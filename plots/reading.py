@@ -73,7 +73,7 @@ def _groups(rows: list[Field], top: Field, figures: list[RowFigure]) -> list[Gro
                                     _unit(entries[0]["unit"]),
                                     top["context"]["scenarios"][key.scenario]["summary"].text(""),
                                     figures)
-        series = _series(key, [_row(entry, figures) for entry in entries],
+        series = _series(groups[key[:3]].machine, key, [_row(entry, figures) for entry in entries],
                          all(entry["verified"].flag() for entry in entries), summary.get(key))
         series.game_notes = top["context"]["pools"][key.pool]["game_notes"].optional(
             lambda notes: [note.text() for note in notes.items()])
@@ -116,12 +116,13 @@ def _reserved(profile: Field) -> float:
     return reserve * (overhead or 1) / frame if reserve and frame else 0
 
 
-def _series(key: Key, rows: list[Row], checked: bool, summary: Field | None) -> Series:
+def _series(machine: Machine, key: Key, rows: list[Row], checked: bool,
+            summary: Field | None) -> Series:
     rows = sorted(rows, key=lambda row: row.bullets)
     if summary is None:
-        return Series(key.pool, key.cflags, key.capacity, rows, Slowdown(MISSING, None, None),
-                      checked, rows[-1].load.max)
-    return Series(key.pool, key.cflags, key.capacity, rows, _slowdown(summary), checked,
+        return Series(machine, key.pool, key.cflags, key.capacity, rows,
+                      Slowdown(MISSING, None, None), checked, rows[-1].load.max)
+    return Series(machine, key.pool, key.cflags, key.capacity, rows, _slowdown(summary), checked,
                   summary["worst_load"].optional(Field.amount) or rows[-1].load.max,
                   speedup=summary["speedup"].optional(Field.number),
                   is_baseline=_is_baseline(key, summary),

@@ -4,7 +4,7 @@ from typing import Callable
 
 from . import wording
 from .markup import Html, heading, join, table, tag
-from .model import OPERATIONS, Absence, Group, Results, Routine, RowFigure, Series, teaching_order
+from .model import OPERATIONS, Absence, Group, Results, Routine, RowFigure, Series
 from .wording import MISSING, figure
 
 MODELLED = tag("span", "modelled", class_="modelled")
@@ -14,32 +14,6 @@ Column = tuple[str, Callable[[Series], str]]
 def pool_name(series: Series) -> Html:
     return tag("span", tag("i", style=f"background:{series.look.colour}"), series.label,
                class_="pool")
-
-
-def overview(groups: list[Group]) -> Html:
-    """Pools down, machines across, and a slowdown point in each cell."""
-    pools = {series.label: series for group in groups for series in group.series}
-    rows = [[pool_name(pool), *(_overview_cell(group, pool.label) for group in groups)]
-            for pool in sorted(pools.values(),
-                               key=lambda one: (teaching_order(one.pool), one.label))]
-    headings = (heading(group.machine.name,
-                        ", ".join((*group.formats, group.slots, *group.machine.reserve_notes)))
-                for group in groups)
-    return join((table(["Pool", *headings], rows, "overview"), past_sprites_note(groups)))
-
-
-def _overview_cell(group: Group, label: str) -> str:
-    series = next((one for one in group.series if one.label == label), None)
-    if series is None:
-        return tag("div", MISSING, class_="cell")
-    safe = series.slowdown.safe or 0
-    share, shown = (count / (group.furthest or 1)
-                    for count in (safe, group.seen_at_point(series)))
-    cost = (wording.load_at(group, series) if group.emulated
-            else f"{figure(series.last.per_bullet)} {group.unit} a bullet")
-    return tag("div", _point(group, series), tag("small", wording.seen(group, series), cost),
-               class_="cell",
-               style=f"--shown:{shown:.1%};--share:{share:.1%};--colour:{series.look.colour}")
 
 
 def _point(group: Group, series: Series) -> Html:

@@ -34,6 +34,10 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def listed(words: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
 def bullets(group: Group, count: int) -> str:
     return "up to " * group.bursty + plural(count, "bullet")
 

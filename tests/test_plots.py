@@ -75,7 +75,8 @@ def test_an_operation_that_never_happened_is_not_drawn(usual):
 
 
 def test_report_answers_first_and_needs_no_other_file(usual):
-    assert "Use dense It keeps up with all 128 hardware sprites" in report_text(usual)[:250]
+    assert ("Use dense It moves at least 256 bullets on the X68000. The video chip shows at most "
+            "128") in report_text(usual)[:250]
     links = re.findall(r'(?:src|srcset|href)="(.{5})', (usual / "report.html").read_text())
     assert links.count("data:") == 2 * 6 + 1
     assert all(link == "data:" or link[0] == "#" for link in links)

@@ -60,8 +60,8 @@ def test_unchecked_code_and_a_reserve_are_stated_in_every_chart_and_table():
     assert ["shots (unchecked)" in texts and "40% reserved" in " ".join(texts)
             for texts in chart_texts(file).values()] == [True] * 6
     text = report_of(file)
-    assert text.count("shots") == text.count("shots (unchecked)") == 5
-    assert "40% of each frame is reserved" in text[:text.index("The table gives")]
+    assert text.count("shots") == text.count("shots (unchecked)") == 6
+    assert "40% of each frame is reserved" in text[:text.index("The most bullets")]
     assert "180,317 cycles 40% reserved" in text
 
 
@@ -89,8 +89,9 @@ def test_an_approximate_free_is_marked_in_the_table_and_not_drawn():
 def test_a_point_past_the_machines_sprites_does_not_read_as_on_screen(most, is_past):
     file = result_file({"a": 100, "b": 200}, (0, most), "msx")
     text = report_of(file)
-    assert (f"It moves at least {most} bullets" not in text) == is_past
-    assert (text.count(f"{most}+ †"), text.count("† The CPU")) == (4 * is_past, 2 * is_past)
+    assert ("The video chip shows at most 32 of them" in text[:300]) == is_past
+    daggers = re.findall(rf"{most}\+ ?†", text)
+    assert (len(daggers), text.count("† The CPU")) == (4 * is_past, 2 * is_past)
     assert ("multiplexing" in " ".join(chart_texts(file, "slowdown")["slowdown"])) == is_past
 
 
@@ -140,10 +141,22 @@ def test_each_machine_gets_one_recommendation_from_the_frame_most_like_a_game():
     text = report_of(game, *(result_file({"tuned": 100, "dense": 400}, machine="msx", format=name)
                              for name in ("8.8", "16.16")))
     assert text.count("Use ") == 1
-    answer = text[text.index("Use "):text.index("The table gives")]
-    for words in ("Use mine", "“aimed”: fans aimed at the player", "32 slots", "has 32 sprites"):
+    answer = text[text.index("Use "):text.index("The most bullets")]
+    for words in ("Use mine", "“aimed”: fans aimed at the player", "The game does nothing else"):
         assert words in answer
+    assert "32 slots" in text[:text.index("Your own")] and "has 32 sprites" in text
     assert "no hit test" not in answer and "no hit test" in text
+
+
+def test_machines_that_disagree_share_one_recommendation():
+    late = result_file({"a": 900, "b": 901}, machine="msx")
+    text = report_of(result_file({"a": 100, "b": 200}), result_file({"a": 200, "b": 100}, (0, 32),
+                                                                    machine="msx"))
+    assert "Use a on the X68000; b on the MSX They move at least 256 bullets" in text
+    for line in late["summary"]:
+        line["slowdown"] = {"text": "always", "safe": None, "late": 0}
+    text = report_of(result_file({"a": 100, "b": 200}), late)
+    assert "Use a on the X68000 It moves" in text and "No pool keeps up on the MSX." in text
 
 
 def test_a_recommended_built_in_pool_comes_with_its_command():
@@ -163,8 +176,9 @@ def test_the_summary_decides_rank_slowdown_and_ties():
     file["summary"].reverse()
     file["summary"][0] |= {"tied_with_next": True,
                            "slowdown": {"text": "300", "safe": 300, "late": 301, "capacity": 320}}
-    assert ("Use b It moves 300 bullets in 320 slots with no late frame. There is no clear "
-            "difference from a.") in report_of(file)
+    text = report_of(file)
+    assert "Use b It moves 300 bullets on the host. There is no clear difference from a." in text
+    assert "It moves 300 bullets in 320 slots with no late frame." in text
 
 
 @pytest.mark.parametrize("point, says", [({"text": "96 late", "late": 200}, "No pool keeps up"),
