@@ -11,6 +11,11 @@
  *
  * A pool is one file that defines those four functions. docs/pools.md has the full rules, and
  * docs/steering.md has the rules for bullets that turn, speed up or split.
+ *
+ * Beside what is declared here, a pool may use the number format of fixed.h, the queue of sprite.h
+ * and the settings of pool_config.h, such as POOL_CAPACITY and FIELD_MAX_X. Where
+ * SPRITE_QUEUE_PRIVATE is 1, 68000 assembly may call sprite_put_registers, which stands for XSP's
+ * xsp_set_asm: see sprite_put.m68k.S.
  */
 #ifndef POOL_H
 #define POOL_H
@@ -34,8 +39,12 @@ typedef struct {
 /* A type is 1..BULLET_TYPES, which leaves 0 for a pool to mark a free slot with. */
 #define BULLET_TYPES 8
 
-/* Angle 0 is right and 64 is down. */
+/* By type and angle. Angle 0 is right and 64 is down. A velocity is the cosine and sine times the
+ * type's speed, cut toward zero. Where that would leave a bullet standing still, it is the format's
+ * smallest step in the nearest of eight directions. */
 extern const Velocity bullet_velocity[BULLET_TYPES + 1][256];
+
+/* What the sprite of each type shows. */
 extern const BulletKind bullet_kinds[BULLET_TYPES + 1];
 
 /* Empties the pool. May be called again. */

@@ -1,4 +1,5 @@
-/* A rule of thumb, as its file declares it in `claim-...:` lines. docs/claims.md has the format. */
+/* A rule of thumb, as its file declares it in `claim-...:` lines. docs/writing-claims.md has the
+ * format. */
 #ifndef CLAIM_H
 #define CLAIM_H
 

@@ -57,6 +57,10 @@ const Command claims_command = {
     .summary = "Put the classic rules of thumb on trial",
     .operands = "[NUMBER|NAME|FILE...]",
     .operands_max = G_MAXINT,
+    .details =
+        "With no operand, every built-in claim is tried. In the code, an address shows as the\n"
+        "symbol that is there, so an array's end may have the name of whatever follows it.\n"
+        "docs/writing-claims.md has the format of a claim's file.\n\n",
     .example = "claims 8 my_claim.c --machine x68000 --code",
     .shared = OPTION_MACHINE | OPTION_SEED | OPTION_JOBS,
     .defaults = {.machines = (const char *const[]){"x68000", "msx", "host", NULL}},

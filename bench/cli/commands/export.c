@@ -192,6 +192,25 @@ static ExitCode run(const Options *options, GError **error)
 const Command export_command = {
     .name = "export",
     .summary = "Write a pool as one header and one source file, for your game",
+    .details =
+        "The pool is tuned unless you name one. --machine decides the CPU, the sprite record and\n"
+        "the field. --cflags takes -I folders, and -D settings such as -DPOOL_MASKED_MAX=700.\n"
+        "\n"
+        "Each --kind has 256 velocities, which take 2 KB of ROM in 16.16 and 1 KB otherwise, and\n"
+        "one more table is left empty. Without --kind there are eight kinds, at speeds of 0.75,\n"
+        "0.5, 1, 1.5, 2, 3, 4 and 5.66. PATTERN and ATTR may be lists, such as 16:20:24:28.\n"
+        "--sprite-table is 0xD800 on the Mega Drive, 0x1B00 on the MSX and 0x1E00 on the MSX2 by\n"
+        "default. SCREEN 5 has it at 7600h.\n"
+        "\n"
+        "A prefix is refused if it would hide a header of the C library, SGDK, MSXgl, xdev68k or\n"
+        "your game. Yours are looked for in --out, in the usual folders above and beside it, such\n"
+        "as inc, and in each -I. A pool of your own must write its sprites at sprite_next or\n"
+        "through sprite_put, and must not name sprite_queue.\n"
+        "\n"
+        "With --origin, the built code is checked at your addresses if they leave room for the\n"
+        "checker, and otherwise at the two ends of memory. Addresses that the machine lacks, or\n"
+        "that another export in the folder has, are refused. So is a pool that calls malloc.\n"
+        "Display code goes in display.bin, after the last pool in ROM and in RAM.\n\n",
     .example = "export --pool tuned --machine megadrive --prefix enemy --capacity 64 --out src",
     .shared = OPTION_MACHINE | OPTION_POOL | OPTION_CAPACITY | OPTION_FORMAT | OPTION_CFLAGS,
     .defaults = {.pools = (const char *const[]){"tuned", NULL}},

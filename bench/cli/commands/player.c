@@ -55,6 +55,12 @@ static ExitCode run(const Options *options G_GNUC_UNUSED, GError **error)
 const Command player_command = {
     .name = "player",
     .summary = "Make the player's speed tables, and a BLOAD file for MSX BASIC",
+    .details =
+        "A diagonal step is the straight one divided by the root of 2, rounded. It writes:\n"
+        "  speeds.h, speeds.inc   to copy over those in your copy of core/player\n"
+        "  player.bin             the fast player, as a BLOAD file for 0xC000\n"
+        "  player.sym             the addresses of its entry, its state and each speed table\n"
+        "  player.bas             a listing that moves a sprite; space gives the top speed\n\n",
     .example = "player --speed 256,384,614 --out build/player",
     .entries = entries,
     .run = run,

@@ -83,6 +83,22 @@ static ExitCode run(const Options *options, GError **error)
 const Command rom_command = {
     .name = "rom",
     .summary = "Build a pool into a game that boots on an X68000, a Mega Drive or an MSX",
+    .details =
+        "To run it:\n"
+        "  blastem game.bin\n"
+        "  openmsx -machine C-BIOS_MSX1_JP -carta game.rom -romtype page12\n"
+        "  mame x68000 -bios ipl10 -rompath DIR\n"
+        "For MAME, save it as DIR/x68000/iplrom.dat, beside a cgrom.dat of 786,432 zero bytes.\n"
+        "\n"
+        "By default the pool is tuned, and --bullets is what the video chip can show, or the\n"
+        "capacity with the ring. On the MSX a scenario that steers gets a capacity of 64.\n"
+        "A reserve becomes a loop that uses up those cycles. Your own profile gets the ROM of the\n"
+        "machine that it is like, or that its board key names. An MSX's field must end above\n"
+        "y = 208. A pool that fails against the reference model gets no ROM.\n"
+        "\n"
+        "The scenario takes 6 bytes for each spawn and move, 12 for each hit, and 24 or 30 for\n"
+        "each shot that steers. An MSX's cartridge has 32 KB, a Mega Drive's 4 MB, and the X68000\n"
+        "has 64 KB for it. One that is too long is cut, unless even its warm-up does not fit.\n\n",
     .example =
         "rom --machine megadrive --pool my_pool.c --scenario aimed --bullets 70 --out game.bin",
     .shared = OPTIONS_ALL & ~OPTION_JOBS,

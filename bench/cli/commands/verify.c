@@ -112,6 +112,15 @@ static ExitCode run(const Options *options, GError **error)
 const Command verify_command = {
     .name = "verify",
     .summary = "Check pools against the reference model, far harder than run does",
+    .details =
+        "By default it uses x68000, megadrive, msx and host, and msx-wide if the pool is written\n"
+        "for it. It tries each format that fits, but 10.6 only if you or the pool name it.\n"
+        "Assembly with no declarations is taken to be for the 68000 in 16.16, unless you name a\n"
+        "machine. With --scenario, it plays those scenarios in place of its own tests.\n"
+        "\n"
+        "A --player-file defines what player.h declares, with the speeds of speeds.h or\n"
+        "speeds.inc. It must merge the keys and the joystick by direction, unless a comment in it\n"
+        "says \"player-merge: or\".\n\n",
     .example = "verify --pool my_pool.c",
     .shared = OPTIONS_ALL & ~OPTION_RESERVE,
     .defaults = {.machines =
