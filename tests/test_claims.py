@@ -151,7 +151,9 @@ def without_the_host(page):
 def test_the_page_is_current(fast_bench):
     fresh = fast_bench("claims", *EMULATED, "--markdown", "-").stdout
     page = PAGE.read_text()
-    assert len(re.findall(r"^\*\*\d+\. ", fresh, re.M)) >= 13
+    assert len(re.findall(r"^\| \d+\. ", fresh, re.M)) >= 13
+    explained = re.findall(r"^\*\*(\d+)\. ", fresh, re.M)
+    assert "13" in explained and "12" not in explained  # only the claims that fail
     assert str(ROOT) not in fresh
     if any(compiler not in page for compiler in re.findall(r"^- \w+: .*", fresh, re.M)):
         pytest.skip("docs/claims.md was made with other compilers")

@@ -185,11 +185,23 @@ static bool append_compilers(GString *page, const GPtrArray *machines, GError **
     return true;
 }
 
-/* The claim's note, and its figures on the first machine when optimised. */
+static bool is_refuted_by(const Evidence *evidence)
+{
+    for (int row = 0; row < evidence->claim->expectation_count; row++) {
+        Ruling ruling = ruling_on(&evidence->claim->expectations[row], evidence);
+        if (ruling == RULING_BACKFIRES || ruling == RULING_DOES_NOT_HOLD)
+            return true;
+    }
+    return false;
+}
+
+/* The note and the figures of a claim that fails on the first machine when optimised. */
 static void append_brief(GString *page, const Finding *finding)
 {
     const Claim *claim = finding->claim;
     const Evidence *evidence = evidence_at(finding, LEVEL_COUNT - 1);
+    if (!is_refuted_by(evidence))
+        return;
     g_string_append_printf(page, "**%s.** ", markdown_escaped(heading_of(claim)));
     g_autoptr(GPtrArray) remarks = remarks_on(finding);
     for (guint i = 0; i < remarks->len; i++)
@@ -230,7 +242,8 @@ char *findings_markdown(const GArray *findings, const Options *options, GError *
         return NULL;
     g_autoptr(GString) page = g_string_new(
         "# Rules of thumb, on trial\n\n"
-        "Each rule from the shooter tutorials, with a verdict computed from its figures. "
+        "Each rule of thumb is tried by measuring two or more versions of the same code. Under "
+        "Expects, `a < b` says that version a should cost less than version b. "
         "`bulletbench claims --markdown` wrote this page.\n\n");
     append_summary(page, findings, options->machines);
     if (!append_compilers(page, options->machines, error))
