@@ -3,6 +3,9 @@
  * Each field is a gapless array. A move draws every bullet without a branch, and only notes which
  * are outside. Those are then taken out of the pool and the queue, by copying in the last one.
  *
+ * It holds both pools, and so takes twice the RAM. To measure it without AVX2, build it with
+ * '-D__builtin_cpu_supports(feature)=0'.
+ *
  * pool-summary: written for each CPU: assembly on the 68000 and Z80, AVX2 on the host
  * pool-cpus: host
  * pool-fields: wide

@@ -14,8 +14,11 @@
 ;
 ; Slots come into use four at a time. A free one starts with a jump to the next.
 ;
+; It does not plan frames ahead, as the 68000's does. That would treble the RAM and slow each spawn,
+; and bursts of spawns are already the worst frames.
+;
 ; pool_move masks interrupts for at most POOL_MASKED_MAX T states at a time, and returns with them
-; enabled. Costs here are T states on an MSX. docs/tuned-z80.md has the measurements.
+; enabled. Costs here are T states on an MSX. docs/tuned-z80.md says what it asks of a game.
         .module tuned
         .include "pool_config.inc"
         .globl  _bullet_velocity, _bullet_kinds, _sprite_next

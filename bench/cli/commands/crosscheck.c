@@ -70,10 +70,11 @@ const Command crosscheck_command = {
     .name = "crosscheck",
     .summary = "Check our sprites, cycles and slowdown against MAME, BlastEm and openMSX",
     .details =
-        "By default it checks x68000, megadrive and msx; the MSX at a capacity of 64. The emulator\n"
-        "plays the stock machine, so a profile with another clock disagrees. A disagreement exits\n"
-        "with 1, and a missing emulator with 2. BULLETBENCH_MAME, BULLETBENCH_BLASTEM and\n"
-        "BULLETBENCH_OPENMSX name other builds. Each run may take five minutes at most.\n"
+        "By default it checks x68000, megadrive and msx; the MSX at a capacity of 64.\n"
+        "The emulator plays the stock machine, so a profile with another clock disagrees.\n"
+        "A disagreement exits with 1, and a missing emulator with 2. BULLETBENCH_MAME,\n"
+        "BULLETBENCH_BLASTEM and BULLETBENCH_OPENMSX name other builds of the emulators.\n"
+        "An emulator is stopped after five minutes.\n"
         "\n"
         "Columns:\n"
         "  frames alike   frames whose sprite queue has the reference model's checksum\n"
@@ -82,9 +83,9 @@ const Command crosscheck_command = {
         "  gap            the emulator's distance from that, over the whole run\n"
         "  worst frame    the largest such distance in one frame, in cycles\n"
         "\n"
-        "Without --reserve, a pool that is never late gets a reserve that makes it late. A frame's\n"
-        "deadline is only known to 64 cycles, so more is added until no frame ends that close to\n"
-        "it. A gap that those 64 cycles explain is \"too close to call\", and does not fail.\n\n",
+        "Without --reserve, a pool that is never late gets a reserve that makes it late.\n"
+        "A deadline is only known to 64 cycles, so more is added until no frame ends that close\n"
+        "to it. A gap that those cycles explain is \"too close to call\", and does not fail.\n\n",
     .example = "crosscheck --machine msx --pool my_pool.c --screenshots shots",
     .shared = OPTIONS_ALL,
     .defaults = {.machines = (const char *const[]){"x68000", "megadrive", "msx", NULL},
