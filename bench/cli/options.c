@@ -26,13 +26,13 @@ enum {
 static const struct {
     const char *name, *value, *help;
 } descriptions[SHARED_COUNT] = {
-    {"machine", "NAME|FILE", "A machine, or an INI profile; repeatable"},
+    {"machine", "NAME|FILE", "A built-in machine, or your own INI file; repeatable"},
     {"pool", "NAME|FILE", "A pool, your own C or assembly file, or a game file; repeatable"},
-    {"scenario", "NAME|FILE", "A scenario, an INI file or a CSV log; repeatable"},
-    {"bullets", "COUNTS", "Such as 80, or 1,80,256, or 0:256, or 0:256:8"},
+    {"scenario", "NAME|FILE", "What is fired: a built-in name, an INI file or a log; repeatable"},
+    {"bullets", "COUNTS", "How many: 80, a list 1,80,256, a range 0:256, or every 8th 0:256:8"},
     {"capacity", "N|sprites",
      "The pool's size: 256 by default, 4096 at most, or the sprites that the machine shows"},
-    {"format", "FORMAT", "16.16, 8.8 or int; repeatable"},
+    {"format", "FORMAT", "How positions are stored: 16.16, 8.8 or int; repeatable"},
     {"cflags", "FLAGS", "Compiler flags to add to -O2; repeat it to compare settings"},
     {"seed", "N", "For the scenarios' random choices: 1 by default"},
     {"jobs", "N", "Threads to use: every core by default"},

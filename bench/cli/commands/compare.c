@@ -15,7 +15,7 @@ static gboolean markdown, show_all, same_compilers;
 
 static const GOptionEntry entries[] = {
     {"limit", 0, 0, G_OPTION_ARG_FILENAME, &limit_text,
-     "Exit 3 if any figure got worse by more than this, is missing, or is of other work",
+     "Exit 3 if a figure got worse by more than this or is missing, or if the work changed",
      "PERCENT"},
     {"same-compilers", 0, 0, G_OPTION_ARG_NONE, &same_compilers,
      "Apply the limit only if the compilers' versions match", NULL},
@@ -244,6 +244,9 @@ const Command compare_command = {
     .operands = "OLD NEW",
     .operands_min = 2,
     .operands_max = 2,
+    .details = "OLD and NEW are files that run, time or watch wrote with --json.\n"
+               "Exit codes: 1 if a pool failed its check in NEW, or is newly skipped there;\n"
+               "2 if a file is bad, or the two have nothing in common; 3 if over the limit.\n\n",
     .example = "compare before.json after.json --limit 2",
     .entries = entries,
     .run = run,

@@ -25,12 +25,13 @@ static const GOptionEntry entries[] = {
     {"callgrind", 0, 0, G_OPTION_ARG_FILENAME, &paths[CALLGRIND],
      "Write a file for KCachegrind (68000 and Z80)", "FILE"},
     {"json", 0, 0, G_OPTION_ARG_FILENAME, &paths[JSON],
-     "Write the three views as JSON (68000 and Z80); - is standard output", "FILE"},
+     "Write the tables as JSON (68000 and Z80); - is standard output", "FILE"},
     {"all", 0, 0, G_OPTION_ARG_NONE, &everything, "Show every line and instruction that ran", NULL},
     {"function", 0, 0, G_OPTION_ARG_FILENAME, &function,
      "Show every line and instruction of one function", "NAME"},
     {"late", 0, 0, G_OPTION_ARG_NONE, &late_only, "Count only the frames that are late", NULL},
-    {"frame", 0, 0, G_OPTION_ARG_FILENAME, &frame_typed, "Count only this frame", "N"},
+    {"frame", 0, 0, G_OPTION_ARG_FILENAME, &frame_typed,
+     "Count only this frame of the first minute, from 0 and with the warm-up", "N"},
     {"seconds", 0, 0, G_OPTION_ARG_FILENAME, &seconds_typed,
      "How long to sample on the host: 5 by default", "N"},
     {0},
@@ -249,6 +250,11 @@ static ExitCode run(const Options *options, GError **error)
 const Command profile_command = {
     .name = "profile",
     .summary = "Show where a pool's frame goes, by function, line and instruction",
+    .details =
+        "By default it profiles a full array-scan on the x68000, in the scenario steady.\n"
+        "A pool that fails its check gets no profile. A file holds one profile, and the\n"
+        "JSON has cycles, frames, total_cycles, functions, inlined, lines and instructions.\n"
+        "If --late finds no late frame the exit code is 0, or 2 if you asked for a file.\n\n",
     .example = "profile --machine msx --pool my_pool.c --bullets 64 --callgrind callgrind.out",
     .shared = OPTIONS_ALL,
     .defaults = {.pools = (const char *const[]){BASELINE_POOL, NULL}},

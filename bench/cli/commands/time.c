@@ -25,7 +25,7 @@ static const GOptionEntry entries[] = {
     {"stub", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &stubs,
      "Make a function or a system call return at once; repeatable", "NAME[=VALUE]"},
     {"calls", 0, 0, G_OPTION_ARG_FILENAME, &calls,
-     "Call it N times in a row, and give the least, mean and most", "N"},
+     "Call it N times, up to a million, and give the least, mean and most", "N"},
     {"profile", 0, 0, G_OPTION_ARG_NONE, &wants_profile,
      "Show the cycles by function, line and instruction", NULL},
     {"json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Write the figures; - is standard output",
@@ -33,7 +33,7 @@ static const GOptionEntry entries[] = {
     {"returns", 0, 0, G_OPTION_ARG_FILENAME, &returns,
      "What an assembly routine returns: i8, u8, i16, u16, i32 or u32", "TYPE"},
     {"max-cycles", 0, 0, G_OPTION_ARG_FILENAME, &max_cycles,
-     "When to call it a runaway: 50000000 by default", "N"},
+     "Give up on a call after this many: 50000000 by default", "N"},
     {0},
 };
 
@@ -256,7 +256,8 @@ const Command time_command = {
     .operands_min = 2,
     .operands_max = G_MAXINT,
     .details =
-        "FILE is C, assembly, a built file such as a ROM, or a game file.\n"
+        "FILE is C, assembly, a built file such as a ROM, or a game file. The machine is the\n"
+        "x68000, unless the file shows that it is another. FUNCTION is a name or an address.\n"
         "An argument is an integer, such as 12, -3 or 0x40, or a label. For assembly it may\n"
         "have a width in bits, as in 12:8, or a register, as in d1=12 or hl=table.\n\n",
     .example = "time aim.c angle_to 40 -25 --machine x68000 --machine msx",
