@@ -1,4 +1,5 @@
-/* Tells a list's routines from its loops, variables and constants, which most lists write alike. */
+/* Tells a list's routines from its loops, variables and constants, which most lists write alike.
+ * A name is a routine's if the code calls it, or if it follows a return or a jump. */
 #ifndef ROUTINES_H
 #define ROUTINES_H
 

@@ -1,4 +1,8 @@
-/* Joins a list of symbols to a binary, and checks that they belong together. */
+/* Joins a list of symbols to a binary, and checks that they belong together.
+ *
+ * An ELF file is compared with the binary byte for byte. A list is refused if some of its names
+ * miss the places that the code uses, and would hit them if moved by one distance, as after an
+ * edit. So is one that names code past the binary's end, or hardly any routine that it calls. */
 #include "support/paths.h"
 #include "targets/toolchains/built/built.h"
 #include "targets/toolchains/built/landmarks.h"
