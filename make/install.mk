@@ -10,7 +10,7 @@ DATA_FILES = $(shell find core plots bench targets -type f -not -name '*.pyc' \
     -o -path targets/machines/sprites.h \
     -o -not -name '*.[ch]' \))
 SOURCE_TREE := .ci .clang-format .clang-tidy .flake8 .gitignore $(wildcard *.md *.ini) LICENSE \
-    Makefile bench core docs examples make plots results/reference.json scripts support targets tests
+    Makefile bench core docs examples make plots $(wildcard results/*.json) scripts support targets tests
 
 .PHONY: install uninstall dist deb
 

@@ -1,32 +1,49 @@
-# The committed figures of the emulated machines, and the gate on them.
+# The committed figures of the emulated machines, the gate on them, and the manual's share of them.
 
 LIMIT ?= 2
 
-# Writes the result file $(1): the headline's frame, and `steady` in 256 slots.
-define measure-reference
-@$(BULLETBENCH) run $(MACHINES) $(GAME_FRAME) --bullets 16,128 --brief \
-    --json build/reference/game-frame.json >/dev/null
-@$(BULLETBENCH) run $(MACHINES) --bullets 8,80,256 --slowdown --brief \
-    --merge build/reference/game-frame.json --json $(1) >/dev/null
-endef
+MEASURED := build/reference
+FAST_POOLS := --pool hand-scan --pool tuned
+GATE = @$(BULLETBENCH) compare --limit $(LIMIT) --same-compilers
+# Runs into the file named $(1), behind the results of the one named $(2).
+run-into = @$(BULLETBENCH) run >/dev/null --brief --json $(MEASURED)/$(1).json \
+    $(if $(2),--merge $(MEASURED)/$(2).json)
 
-.PHONY: compare reference
+.PHONY: measure-reference compare reference pictures figures
 
-compare: all
-	$(call measure-reference,$(LATEST)/working-tree.json)
-	@$(BULLETBENCH) compare results/reference.json $(LATEST)/working-tree.json \
-	    --limit $(LIMIT) --same-compilers
+measure-reference: all
+	$(call run-into,aimed) $(MACHINES) $(GAME_FRAME) --bullets 16,128
+	$(call run-into,steady,aimed) $(MACHINES) --bullets 8,80,256 --slowdown
+	$(call run-into,curving,steady) $(MACHINES) --scenario curving --capacity sprites \
+	    --bullets 128 --pool struct-argument --pool dense $(FAST_POOLS)
+	$(call run-into,rotation,curving) --machine megadrive-rotation --machine msx-rotation \
+	    --pool tuned --scenario aimed --capacity sprites --bullets 128
+	$(call run-into,ring,rotation) --machine x68000-ring $(FAST_POOLS) $(GAME_FRAME) --bullets 128
+	@# What the video chip hides is gated only at fixed counts, and at 128 the ring hides nothing.
+	$(call run-into,reference,ring) --machine x68000-ring --pool tuned --capacity 512 \
+	    --bullets 320,512
+	@# A reserve changes a machine's profile, so this run needs a file of its own.
+	$(call run-into,reserved) --machine x68000 --machine x68000-ring $(FAST_POOLS) $(GAME_FRAME) \
+	    --bullets 128 --reserve 40%
 
-# The new file is moved into place only once every pool has passed.
-reference: all
+compare: measure-reference
+	$(GATE) results/reference.json $(MEASURED)/reference.json
+	$(GATE) results/reserved.json $(MEASURED)/reserved.json
+
+# The new files are copied into place only once every pool has passed.
+reference: measure-reference pictures
+	cp $(MEASURED)/reference.json $(MEASURED)/reserved.json results/
+	@$(MAKE) figures
+
+pictures: all
 	$(call need,plot)
-	$(call measure-reference,build/reference/reference.json)
-	@$(BULLETBENCH) run $(GAME_FRAME) --bullets 0:128:4 --json build/reference/chart.json >/dev/null
+	$(call run-into,classic) $(MACHINES) --machine host --bullets 16:256:16 --pool array-scan \
+	    --pool malloc-list --pool static-freelist --pool struct-argument
+	$(PYTHON) -B -m plots.classic_chart $(MEASURED)/classic.json docs/images/classic-pools.png
 	@$(BULLETBENCH) run --pool array-scan --pool tuned --bullets 256 \
-	    --merge build/reference/chart.json --json build/reference/pictures.json >/dev/null
-	@$(BULLETBENCH) plot build/reference/pictures.json --out build/reference \
-	    --replay --scenario steady >/dev/null
-	cp build/reference/x68000-aimed-slowdown.png docs/images/x68000-slowdown.png
-	cp build/reference/replay.gif docs/images/
-	mv build/reference/reference.json results/reference.json
-	$(PYTHON) -B -m plots.headline results/reference.json README.md
+	    --json $(MEASURED)/replay.json >/dev/null
+	@$(BULLETBENCH) plot $(MEASURED)/replay.json --out $(MEASURED) --replay >/dev/null
+	cp $(MEASURED)/replay.gif docs/images/
+
+figures:
+	@$(PYTHON) -B -m plots.figures $(wildcard *.md docs/*.md)

@@ -8,7 +8,7 @@ from .model import BUILT_IN_POOLS, Group, Look, Results, Series
 # get colours far apart in lightness, and no pool is told by its colour alone.
 BUILT_IN_LOOKS = dict(zip(BUILT_IN_POOLS, (
     Look("#DDCC77", "s"), Look("#882255", "o"), Look("#88CCEE", "D"), Look("#999933", "v"),
-    Look("#CC6677", "^"), Look("#AA4499", "P"), Look("#44AA99", "X"), Look("#56657A", "<"),
+    Look("#CC6677", "^"), Look("#44AA99", "P"), Look("#AA4499", "X"), Look("#56657A", "<"),
     Look("#117733", "p"), Look("#332288", "*"))))
 OWN_COLOURS = ("#EE7733", "#0077BB", "#555555", "#EE3377", "#8C510A")
 OWN_MARKERS = ("h", ">", "<", "d")
