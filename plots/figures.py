@@ -79,8 +79,8 @@ def _classic(reference: Measured, _: Measured) -> list[str]:
              *(reference.series(machine, pool).slowdown.text for machine in MACHINES)]
             for pool, design in CLASSIC_POOLS.items()]
     sprites = ["*Hardware sprites*", "", *(f"*{reference.sprites(one)}*" for one in MACHINES)]
-    return [_prose("This is how many aimed bullets each can move and test for hits without "
-                   "slowdown, if the game does nothing else:"),
+    return [_prose("Each can move this many aimed bullets, and test them for hits, without "
+                   "slowdown in a game that does nothing else:"),
             _table(["Pool", "Design", *MACHINES.values()], [*rows, sprites], text_columns=2)]
 
 
@@ -96,11 +96,11 @@ def _faster(reference: Measured, _: Measured) -> list[str]:
     ring, xsp, megadrive, msx = alone = [gain(one) for one in ("x68000-ring", *MACHINES)]
     if max(alone) >= 2:
         raise InputError(f"{OURS} now gains twice or more, so reword the block in {__file__}")
-    return [_table(["X68000", "Bullets without slowdown", "Cut or unseen", "Wholly unseen"],
+    return [_table(["X68000", "Most bullets", "Cut or unseen", "Wholly unseen"],
                    [row("x68000", RIVAL), row("x68000-ring", RIVAL), row("x68000-ring", OURS)]),
-            _prose(f"That is {gain('x68000-ring', 'x68000'):.1f} times the bullets, but the video "
-                   "chip cannot draw them all whole. The pool alone gains less than twice: "
-                   f"`{OURS}` moves {ring:.1f} times as many as `{RIVAL}` with the ring, "
+            _prose(f"That is {gain('x68000-ring', 'x68000'):.1f} times the bullets, but on crowded "
+                   "lines the video chip cuts or hides many. The pool alone gains less than twice: "
+                   f"`{OURS}` moves {ring:.1f} times `{RIVAL}`'s bullets with the ring, "
                    f"{xsp:.2f} with XSP, {megadrive:.1f} on the Mega Drive and {msx:.1f} on the "
                    "MSX.")]
 
