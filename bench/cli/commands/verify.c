@@ -114,7 +114,7 @@ const Command verify_command = {
     .summary = "Check pools against the reference model, far harder than run does",
     .details =
         "By default it uses x68000, megadrive, msx and host, and msx-wide if the pool is written\n"
-        "for it. It tries each format that fits, but 10.6 only if you or the pool name it.\n"
+        "for it. It tries each format that fits, but your own pool in 10.6 only on request.\n"
         "Assembly with no declarations is taken to be for the 68000 in 16.16, unless you name a\n"
         "machine. With --scenario, it plays those scenarios in place of its own tests.\n"
         "\n"
