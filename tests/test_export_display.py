@@ -105,3 +105,17 @@ def test_the_chips_table_can_be_moved_where_it_is_in_vram(bench):
     assert "#define DISPLAY_TABLE 0xF400" in (bench.folder / "game/display.s").read_text()
     for machine, says in (("x68000-ring", "fixed place"), ("megadrive", "has none")):
         assert says in export(bench, machine, "enemy", 20, "--sprite-table", "$F400", code=2).stderr
+
+
+@pytest.mark.parametrize("machine, first, second, file", [
+    ("megadrive-rotation", (), (), "display.s"),
+    ("msx2-rotation", ("--origin", "4400h", "--ram", "0C000h"),
+     ("--origin", "6000h", "--ram", "0D000h"), "display.bin")])
+def test_a_later_export_keeps_the_tables_address(fast_bench, machine, first, second, file):
+    def display_after(*table):
+        export(fast_bench, machine, "shots", 4, *second, *table)
+        return (fast_bench.folder / "game" / file).read_bytes()
+
+    export(fast_bench, machine, "enemy", 20, *first, "--sprite-table", "7600h")
+    assert display_after() == display_after("--sprite-table", "7600h") != display_after(
+        "--sprite-table", "1E00h")

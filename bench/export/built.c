@@ -48,6 +48,8 @@ static void add_layouts(const ExportOrder *order, GHashTable *values)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
         set_value(values, layouts[i].name, layouts[i].value);
+    if (order_is_display(order) && order->sprite_table != 0)
+        set_value(values, "sprite_table", order->sprite_table);
     if (sprites.link_at != 0)
         set_value(values, "sprite_link", sprites.link_at);
 }

@@ -21,7 +21,7 @@ static void add_name(GHashTable *names, const char *prefix, const char *name)
 static GHashTable *list_names(const ExportOrder *order)
 {
     static const char *const others[] = {"sprite_next", "sprite_queue", "display_H",
-                                         "display_OWN_SPRITES"};
+                                         "display_OWN_SPRITES", "display_SPRITE_TABLE"};
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (gpointer *name = order->object->defines->pdata; *name != NULL; name++)
         add_name(names, order->prefix, *name);
@@ -53,6 +53,11 @@ static bool append_header(const ExportOrder *order, GString *header, GError **er
     }
     text_replace(functions, ", in place of sprite_queue_clear", "");
     g_string_append(header, template);
+    g_autofree char *table = g_strdup_printf(
+        "/* Where in VRAM it keeps the video chip's table. A later export keeps this. */\n"
+        "#define display_SPRITE_TABLE 0x%X\n\n",
+        order->sprite_table);
+    g_string_replace(header, "@TABLE@\n", order->sprite_table != 0 ? table : "", 1);
     g_string_replace(header, "@FUNCTIONS@", functions->str, 1);
     fill_in_number(header, "@CAPACITY@", order->capacity);
     fill_in_number(header, "@OTHERS@", OTHER_SPRITES_MAX);

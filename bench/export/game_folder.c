@@ -113,12 +113,16 @@ static char *find_clash(const GameFolder *folder, const char *prefix)
     return clash;
 }
 
+static char *header_path(const GameFolder *folder, const char *prefix)
+{
+    return g_strconcat(folder->path, "/", prefix, folder->is_built ? ".inc" : ".h", NULL);
+}
+
 bool game_folder_check_name(const GameFolder *folder, const char *option, const char *prefix,
                             GError **error)
 {
     /* A game that has this export already is known to build with it. */
-    g_autofree char *own =
-        g_strconcat(folder->path, "/", prefix, folder->is_built ? ".inc" : ".h", NULL);
+    g_autofree char *own = header_path(folder, prefix);
     g_autofree char *clash = is_export(own) ? NULL : find_clash(folder, prefix);
     if (clash == NULL)
         return true;
@@ -142,6 +146,13 @@ static uint32_t value_in(const char *text, const char *prefix, const char *name)
     g_autofree char *found = text_find(text, pattern);
     uint64_t value = 0;
     return found != NULL && read_unsigned(found, &value) ? value : 0;
+}
+
+int game_folder_sprite_table(const GameFolder *folder, const char *display)
+{
+    g_autofree char *path = header_path(folder, display);
+    g_autofree char *text = read_export(path);
+    return text != NULL ? (int)value_in(text, display, "sprite_table") : 0;
 }
 
 GArray *game_folder_neighbours(const GameFolder *folder, const char *prefix, const char *display)

@@ -21,4 +21,7 @@ bool game_folder_check_name(const GameFolder *folder, const char *option, const 
 /* Of Neighbour: the exports there, but for the pool `prefix` and the display code `display`. */
 GArray *game_folder_neighbours(const GameFolder *folder, const char *prefix, const char *display);
 
+/* The address that the display code `display` there was given for the chip's table, or 0. */
+int game_folder_sprite_table(const GameFolder *folder, const char *display);
+
 #endif

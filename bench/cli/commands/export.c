@@ -38,7 +38,7 @@ static const GOptionEntry entries[] = {
     {"display-prefix", 0, 0, G_OPTION_ARG_FILENAME, &display_prefix,
      "Names the files of the machine's display code, if it has any (display)", "NAME"},
     {"sprite-table", 0, 0, G_OPTION_ARG_FILENAME, &sprite_table,
-     "Where in VRAM that code is to keep the video chip's table", "ADDRESS"},
+     "Where in VRAM that code keeps the chip's table; later exports remember it", "ADDRESS"},
     {0},
 };
 
@@ -137,6 +137,8 @@ static bool export_subject(const Subject *subject, const Scenario *scenario, con
         (display_name != NULL &&
          !game_folder_check_name(&game, "--display-prefix", display_name, error)))
         return false;
+    if (display_name != NULL)
+        order.sprite_table = game_folder_sprite_table(&game, display_name);
     if (sprite_table != NULL && !parse_sprite_table(subject->machine, &order.sprite_table, error))
         return false;
     ScriptOptions options = {.bullets = MIN(subject->rules.capacity, CHECKED_BULLETS), .seed = 1};
