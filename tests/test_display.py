@@ -97,6 +97,7 @@ def test_a_wrong_picture_gets_no_figure(bench, message):
     done = bench("run", *machine(bench, **FAULTS[message]), *RUN, code=1)
     assert "display code mine: " in done.stdout + done.stderr
     assert message in done.stdout + done.stderr
+    assert "pool-motion" not in done.stderr
 
 
 @pytest.mark.parametrize("like", ["msx", "megadrive"])
@@ -140,6 +141,7 @@ def test_a_pools_own_fault_is_still_the_pools(bench):
     bench.write("crashes.c", source.replace(start, start + crash))
     done = bench("run", *machine(bench), "--pool", "crashes.c", *RUN[2:], code=1)
     assert "frame 4: pool_move: " in done.stdout + done.stderr
+    assert "pool-motion: own" in done.stderr
 
 
 @pytest.mark.parametrize("text, message", [

@@ -6,6 +6,7 @@
 #include "bench/results/exports.h"
 #include "bench/results/ranked_table.h"
 #include "support/files.h"
+#include "targets/program/display/display_run.h"
 
 enum { JSON, CSV, FRAMES, GOOGLE_BENCHMARK, OUTPUT_COUNT };
 
@@ -101,7 +102,7 @@ static ExitCode report_failures(const GPtrArray *series)
         g_autofree char *label = subject_label(one->subject);
         fprintf(stderr, "FAILED %s in %s: %s\n", label, one->scenario->name, one->failure->message);
         code = EXIT_WRONG;
-        has_model |= !one->subject->build.has_own_motion;
+        has_model |= !one->subject->build.has_own_motion && !display_run_is_blamed(one->failure);
     }
     if (has_model)
         fputs("A pool that fails gets no figures. \"bulletbench verify\" cuts a failure down to a "

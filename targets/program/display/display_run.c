@@ -46,15 +46,22 @@ struct DisplayRun {
     GArray *held;           /* of HeldSprite */
 };
 
+#define BLAMED ": display code "
+
+bool display_run_is_blamed(const GError *failure)
+{
+    return strstr(failure->message, BLAMED) != NULL;
+}
+
 static bool blame(const DisplayRun *run, const FrameSprites *frame, GError **error)
 {
     if (frame->count > 0)
-        g_prefix_error(
-            error, "frame %d: display code %s: ", script_frame_of(run->trial->script, frame->move),
-            run->machine->display_code.name);
+        g_prefix_error(error,
+                       "frame %d" BLAMED "%s: ", script_frame_of(run->trial->script, frame->move),
+                       run->machine->display_code.name);
     else
-        g_prefix_error(
-            error, "before the first frame: display code %s: ", run->machine->display_code.name);
+        g_prefix_error(error,
+                       "before the first frame" BLAMED "%s: ", run->machine->display_code.name);
     return false;
 }
 

@@ -24,4 +24,7 @@ bool display_run_end_frame(DisplayRun *run, const SeenSprite *sprites, int count
 /* Shows the last frame. */
 bool display_run_finish(DisplayRun *run, GError **error);
 
+/* Whether a trial's failure is the display code's, and not the pool's. */
+bool display_run_is_blamed(const GError *failure);
+
 #endif
