@@ -67,7 +67,8 @@ def main() -> int:
     try:
         lines = plot(read_json(request), out, inputs)
     except (InputError, OSError) as error:
-        named = isinstance(error, OSError) and f"{error.filename}: {error.strerror}"
+        named = (isinstance(error, OSError) and error.filename
+                 and f"{error.filename}: {error.strerror}")
         print(f"bulletbench plot: {printable(named or str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
