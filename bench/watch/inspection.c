@@ -21,12 +21,10 @@ static Playthrough *start(const Inspection *inspection, PlayPurpose purpose, GEr
     return playthrough;
 }
 
-Playthrough *inspection_restart(const Inspection *inspection, GError **error)
+Playthrough *inspection_restart(const Inspection *inspection, bool uses_states, GError **error)
 {
-    /* A state does not hold the place in a file of recorded buttons. */
     PlayPurpose skipping = {.replays = inspection->play, .skips = true};
-    return start(inspection,
-                 inspection->order->setup.recording == NULL ? skipping : (PlayPurpose){0}, error);
+    return start(inspection, uses_states ? skipping : (PlayPurpose){0}, error);
 }
 
 static Playthrough *start_counting(const Inspection *inspection, PlayPurpose purpose,

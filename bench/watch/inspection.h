@@ -33,8 +33,8 @@ typedef struct {
 Inspection *inspection_run(const WatchOrder *order, GError **error);
 void inspection_free(Inspection *inspection);
 
-/* Starts an emulator for tracing, with the waits followed. */
-Playthrough *inspection_restart(const Inspection *inspection, GError **error);
+/* Starts an emulator for tracing, with the waits followed. Without states it plays everything. */
+Playthrough *inspection_restart(const Inspection *inspection, bool uses_states, GError **error);
 
 /* Records some refreshes from the state that was saved at refresh `from`, with the CPU at another
  * speed. */

@@ -268,8 +268,9 @@ Tracing *tracing_run(Watch *watch, GError **error)
     for (int group = 0; group < GROUP_COUNT; group++)
         group_profile_finish(tracing->profiles[group]);
     tracing->functions = blame_rows(tracing->profiles, false);
-    settle_cause(watch, tracing);
-    if (!succeeded)
+    if (succeeded)
+        settle_cause(watch, tracing);
+    else
         g_clear_pointer(&tracing, tracing_free);
     return tracing;
 }

@@ -228,15 +228,24 @@ static bool check_play(const Watch *watch, GError **error)
     return false;
 }
 
-/* They get ready while the frames are judged. */
-static bool start_tracers(Watch *watch, GError **error)
+static bool start_tracers(Watch *watch, bool use_states, GError **error)
 {
     for (int i = 0; i < TRACERS; i++) {
-        watch->tracers[i] = inspection_restart(watch->inspection, error);
+        watch->tracers[i] = inspection_restart(watch->inspection, use_states, error);
         if (watch->tracers[i] == NULL)
             return false;
     }
     return true;
+}
+
+/* A game may depend on something that the emulator's states leave out. Tracing then finds that it
+ * went another way, and it is traced from its start instead. */
+static Tracing *trace(Watch *watch, bool used_states, GError **error)
+{
+    Tracing *tracing = tracing_run(watch, used_states ? NULL : error);
+    if (tracing == NULL && used_states && start_tracers(watch, false, error))
+        tracing = tracing_run(watch, error);
+    return tracing;
 }
 
 Watch *watch_run(const WatchOrder *order, GError **error)
@@ -248,14 +257,17 @@ Watch *watch_run(const WatchOrder *order, GError **error)
                      .main_loops = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                      .waits = g_array_new(FALSE, FALSE, sizeof(WaitSummary))};
     watch->inspection = watch->version != NULL ? inspection_run(order, error) : NULL;
+    /* A state does not hold the place in a file of recorded buttons. */
+    bool use_states = order->setup.recording == NULL;
+    /* The tracers get ready while the frames are judged. */
     if (watch->inspection == NULL || !check_writes(watch, error) ||
-        !check_idle_places(watch, error) || !start_tracers(watch, error) ||
+        !check_idle_places(watch, error) || !start_tracers(watch, use_states, error) ||
         !judge_frames(watch, error))
         return NULL;
     add_up_frames(watch);
     list_loops_and_waits(watch);
     if (check_play(watch, error))
-        watch->tracing = tracing_run(watch, error);
+        watch->tracing = trace(watch, use_states, error);
     return watch->tracing != NULL ? g_steal_pointer(&watch) : NULL;
 }
 

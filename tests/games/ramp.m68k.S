@@ -60,6 +60,13 @@
         move.b  #0x40, MFP + 0x17
         move.b  #0x40, MFP + 9
         move.b  #0x40, MFP + 0x15
+#ifdef TIMER_D
+        move.l  #on_timer, 0x110
+        move.b  #23, MFP + 0x25         /* every 11,500 cycles */
+        move.b  #7, MFP + 0x1D
+        move.b  #0x50, MFP + 9
+        move.b  #0x50, MFP + 0x15
+#endif
 #else
         move.w  #0x8164, VDP
 #ifdef LINE_INTERRUPTS
@@ -177,6 +184,10 @@
 /* A tight loop that is not a wait. */
         function delay
         move.w  #799, %d0
+#ifdef COUNTS_IN_PATTERNS               /* which MAME's states leave out */
+        addq.w  #1, 0xEB8000
+        add.w   0xEB8000, %d0
+#endif
 1:      dbra    %d0, 1b
         rts
         end     delay
@@ -241,6 +252,17 @@ on_yield:
         function on_line
         rte
         end     on_line
+
+#ifdef TIMER_D
+/* Long enough that the blank's interrupt often has to wait for it. */
+        function on_timer
+        move.w  %d0, -(%sp)
+        move.w  #599, %d0
+1:      dbra    %d0, 1b
+        move.w  (%sp)+, %d0
+        rte
+        end     on_timer
+#endif
 
 crtc:   .word   0x2D, 0x04, 0x06, 0x26, 0x237, 0x05, 0x28, 0x228, 0x1B
 

@@ -37,7 +37,7 @@ end
 subscription = (emu.add_machine_frame_notifier or emu.register_frame)(function()
     if is_saved then
         finish("%d", loaded_at)
-    elseif is_ready then
+    elseif is_ready and not board.is_interrupting() then -- as a new MAME takes it to be
         board.on_save(os.getenv("booted") .. "/start.sta")
         machine:save(os.getenv("booted") .. "/start.sta")
         is_saved = true

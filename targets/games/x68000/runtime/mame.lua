@@ -28,7 +28,11 @@ local registers = dofile(folder .. "registers.lua")
 
 local board = {
     on_save = registers.save,
-    before_load = registers.restore,
+    before_load = function(state)
+        registers.restore(state)
+        registers.restore_interrupt(state)
+    end,
+    is_interrupting = registers.is_interrupting,
     taps = taps,
     speed = 1,
     start = dofile(os.getenv("scripts") .. "/mame_cpu.lua").set_clock,

@@ -22,7 +22,18 @@ end
 -- Nor does a state hold the lines to the pads, which start out holding both buttons down.
 local PAD_LINES, PAD_MODE, PADS_IN = 0xE9A004, 0xE9A006, 0x92
 
+-- MAME 0.251 remembers whether the MFP's interrupt line is up, and passes on only changes. No state
+-- holds that memory either. If it is wrong, interrupts are lost, or taken with no cause.
+local mfp, MFP_MASK_A = manager.machine.devices[":mc68901"], 0xE88013
+local pending, unmasked = emu.item(mfp.items["0/m_ipr"]), emu.item(mfp.items["0/m_imr"])
+
+function registers.is_interrupting()
+    return pending:read(0) & unmasked:read(0) ~= 0
+end
+
 function registers.save(state)
+    local line = assert(io.open(state .. ".interrupt", "w"))
+    line:write(registers.is_interrupting() and 0xFFFF or 0):close()
     local file = assert(io.open(state .. ".registers", "w"))
     for _, range in ipairs(RANGES) do
         for address = range[1], range[2], 2 do
@@ -39,6 +50,13 @@ function registers.restore(state)
     for address, word in io.lines(state .. ".registers", "n", "n") do
         memory:write_u16(address, word)
     end
+end
+
+function registers.restore_interrupt(state)
+    for sources in io.lines(state .. ".interrupt", "n") do
+        pending:write(0, sources)
+    end
+    memory:write_u8(MFP_MASK_A, 0xFF)
 end
 
 return registers
