@@ -23,7 +23,7 @@ static const GOptionEntry entries[] = {
     {"grow", 0, 0, G_OPTION_ARG_NONE, &grow,
      "If a pool keeps up when full, find its slowdown point in a larger build", NULL},
     {"limit-load", 0, 0, G_OPTION_ARG_FILENAME, &load_limit_text,
-     "Exit 3 if any frame takes more than this share of a refresh", "N%"},
+     "Exit 3 if a frame takes more than this share of a refresh, or a spawn is refused", "N%"},
     {"player", 0, 0, G_OPTION_ARG_NONE, &with_player, "Also measure the player's move", NULL},
     {"json", 0, 0, G_OPTION_ARG_FILENAME, &paths[JSON],
      "Write the result file; - is standard output", "FILE"},
@@ -156,6 +156,9 @@ static ExitCode run(const Options *options, GError **error)
 const Command run_command = {
     .name = "run",
     .summary = "Measure pools, and rank them",
+    .details = "By default it measures every built-in pool on the x68000, in the scenario steady,\n"
+               "from 0 bullets up to a full pool. \"bulletbench list\" has the names.\n"
+               "docs/measuring.md explains the figures, and docs/results.md the files.\n\n",
     .example = "run --machine msx --pool my_pool.c --pool tuned --bullets 64 --json mine.json",
     .shared = OPTIONS_ALL,
     .entries = entries,
