@@ -34,6 +34,43 @@ Test(z80_runs, a_loop_can_rewrite_its_own_operand)
     cr_expect_eq(z80_registers(cpu).hl, 32);
 }
 
+Test(z80_runs, code_that_has_run_can_rewrite_its_opcodes)
+{
+    const uint8_t code[] = {
+        0x0C,                    /* inc c; then dec c */
+        0xDD, 0x23,              /* inc ix; then dec ix */
+        0x21, WORD_OF(CODE),     /* ld hl,the first */
+        0xCB, 0xC6,              /* set 0,(hl) */
+        0x3E, 0x2B,              /* ld a,2Bh */
+        0x32, WORD_OF(CODE + 2), /* ld (the second's opcode),a */
+        0x10, -15,               /* djnz */
+    };
+    g_autoptr(Z80) cpu = new_rig(code, sizeof code, (Z80Registers){.bc = 0x0410, .ix = 0x10});
+    cr_expect_eq(z80_run(cpu, CODE + sizeof code, PLENTY).cause, Z80_ARRIVED);
+    cr_expect_eq(z80_registers(cpu).bc, 0x10 + 1 - 3);
+    cr_expect_eq(z80_registers(cpu).ix, 0x10 + 1 - 3);
+}
+
+static Z80Stop run_again(Z80 *cpu, uint16_t end)
+{
+    z80_set_registers(cpu, &(Z80Registers){.pc = CODE});
+    return z80_run(cpu, end, PLENTY);
+}
+
+Test(z80_runs, code_that_has_run_can_be_stopped_in_replaced_and_unmapped)
+{
+    g_autoptr(Z80) cpu = new_rig((uint8_t[]){0}, 1, (Z80Registers){0});
+    cr_expect_eq(run_again(cpu, CODE + 40).cycles, 200);
+    cr_expect_eq(run_again(cpu, CODE + 20).cycles, 100);
+    const uint8_t bank[64] = {[30] = 0x21, WORD_OF(7)}; /* ld hl,7 */
+    z80_write(cpu, CODE, bank, sizeof bank);
+    cr_expect_eq(run_again(cpu, CODE + 40).cause, Z80_ARRIVED);
+    cr_expect_eq(z80_registers(cpu).hl, 7);
+    z80_map(cpu, CODE + 32, 1, 0);
+    expect_stop(run_again(cpu, CODE + 40),
+                (Z80Stop){Z80_FORBIDDEN_FETCH, CODE + 30, CODE + 32, 150});
+}
+
 Test(z80_runs, the_limit_stops_a_run_at_the_first_instruction_that_reaches_it)
 {
     const uint8_t code[] = {0x00, 0x18, -3}; /* nop, and jr to it: 5 and 13 cycles */

@@ -13,8 +13,9 @@ enum { MEMORY_SIZE = 1 << 16, LONGEST_INSTRUCTION = 4 };
 /* The first four are numbered as in an opcode. */
 enum { BC, DE, HL, SP, IX, IY, PAIR_COUNT };
 
-/* What stands in the way of a byte's use. Zero lets one test pass several bytes. */
-enum { UNREADABLE = Z80_READ, UNWRITABLE = Z80_WRITE, RUN_END = 4 };
+/* What stands in the way of a byte's use. Zero lets one test pass several bytes. DECODED marks a
+ * prefix or an opcode from which one of `handlers` was chosen. Operands are always read afresh. */
+enum { UNREADABLE = Z80_READ, UNWRITABLE = Z80_WRITE, DECODED = 4 };
 
 /* T states and M1 cycles in one number, so that one addition counts both. It starts a slice of a
  * run below zero, and the slice is over when it is no longer negative. */
@@ -41,6 +42,9 @@ typedef struct {
     bool iff1, iff2;
 } State;
 
+/* Carries out the instruction at `pc` and those after it. Returns the clock when it stops. */
+typedef Clock Handler(Z80 *cpu, size_t pc, Clock clock);
+
 struct Z80 {
     State state;
     Z80Stop stop;
@@ -54,6 +58,9 @@ struct Z80 {
     uint8_t memory[MEMORY_SIZE];
     /* Never cleared past the end, so whatever wraps fails the handlers' checks. */
     uint8_t barriers[MEMORY_SIZE + LONGEST_INSTRUCTION];
+    /* For each address, NULL until an instruction has been run there. It stays so at `end`, and
+     * wherever the longest instruction would not be readable. */
+    Handler *handlers[MEMORY_SIZE + LONGEST_INSTRUCTION];
 };
 
 /* Hands a transfer to the bus, and records a fault if that does not serve it. */

@@ -8,11 +8,8 @@
 
 #include "targets/cpus/z80/engine/opcodes.h"
 
-/* Carries out the instruction at `pc` and those after it. Returns the clock when it stops. */
-typedef Clock Handler(Z80 *cpu, size_t pc, Clock clock);
-
 extern Handler *const z80_main_handlers[256];
-extern Handler *const z80_indexed_handlers[256];
+extern Handler *const z80_ix_handlers[256], *const z80_iy_handlers[256];
 extern Handler *const z80_bit_handlers[256];
 extern Handler *const z80_extended_handlers[256]; /* NULL for those that do nothing */
 
@@ -22,20 +19,11 @@ Handler z80_run_checked;
 /* Goes on at `pc`, or stops there, when run_next has met something out of the ordinary. */
 Clock z80_run_unusual(Z80 *cpu, size_t pc, Clock clock, size_t previous_pc);
 
-INLINE uint32_t barriers_ahead(const Z80 *cpu, size_t pc)
-{
-    uint32_t barriers;
-    memcpy(&barriers, cpu->barriers + pc, LONGEST_INSTRUCTION);
-    return le32toh(barriers);
-}
-
-enum { UNREADABLE_AHEAD = UNREADABLE * 0x01010101 };
-
 INLINE Clock run_next(Z80 *cpu, size_t pc, Clock clock, size_t previous_pc)
 {
-    if (RARELY(clock >= 0) || RARELY(barriers_ahead(cpu, pc) & (UNREADABLE_AHEAD | RUN_END)))
+    if (RARELY(clock >= 0) || RARELY(!cpu->handlers[pc]))
         return z80_run_unusual(cpu, pc, clock, previous_pc);
-    return z80_main_handlers[cpu->memory[pc]](cpu, pc, clock);
+    return cpu->handlers[pc](cpu, pc, clock);
 }
 
 /* An instruction just after its opcode, which has `prefixes` bytes before it. */

@@ -119,7 +119,7 @@ INLINE bool load(Run *run, size_t address, int size, unsigned *value)
 /* A load after which a handler may change registers, as its store there cannot fail. */
 INLINE bool load_to_change(Run *run, size_t address, int size, unsigned *value)
 {
-    return (run->checked || is_plain(run->cpu, address, size, UNREADABLE | UNWRITABLE)) &&
+    return (run->checked || is_plain(run->cpu, address, size, UNREADABLE | UNWRITABLE | DECODED)) &&
            load(run, address, size, value);
 }
 
@@ -128,7 +128,7 @@ INLINE bool store_in_order(Run *run, size_t address, int size, bool pushed, unsi
     spend(run, 3 * size);
     if (run->checked)
         return z80_store(run->cpu, address, size, pushed, value);
-    if (RARELY(!is_plain(run->cpu, address, size, UNWRITABLE)))
+    if (RARELY(!is_plain(run->cpu, address, size, UNWRITABLE | DECODED)))
         return false;
     uint16_t word = htole16(value);
     memcpy(run->cpu->memory + address, &word, size);

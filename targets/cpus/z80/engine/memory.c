@@ -9,19 +9,38 @@ static size_t length_before_wrap(uint16_t address, size_t size)
     return size < room ? size : room;
 }
 
+/* Drops the handlers that were chosen from these bytes, which do not wrap. */
+static void forget_code_in(Z80 *cpu, size_t address, size_t size)
+{
+    for (size_t at = address, end = address + size; at < end; at++) {
+        for (uint64_t eight; at + sizeof eight < end; at += sizeof eight) {
+            memcpy(&eight, cpu->barriers + at, sizeof eight);
+            if (eight & DECODED * UINT64_C(0x0101010101010101))
+                break;
+        }
+        if (cpu->barriers[at] & DECODED) {
+            cpu->barriers[at] &= ~DECODED;
+            cpu->handlers[at] = cpu->handlers[(uint16_t)(at - 1)] = NULL;
+        }
+    }
+}
+
 void z80_map(Z80 *cpu, uint16_t address, size_t size, unsigned access)
 {
     for (size_t done = 0, length; done < size; done += length, address = 0) {
         length = length_before_wrap(address, size - done);
+        /* An instruction that starts just before them may have its operands among them. */
+        size_t before = address < LONGEST_INSTRUCTION ? address : LONGEST_INSTRUCTION - 1;
+        forget_code_in(cpu, address - before, before + length);
         memset(cpu->barriers + address, ~access & (UNREADABLE | UNWRITABLE), length);
     }
-    cpu->barriers[cpu->end] |= RUN_END;
 }
 
 void z80_write(Z80 *cpu, uint16_t address, const void *bytes, size_t size)
 {
     for (size_t done = 0, length; done < size; done += length, address = 0) {
         length = length_before_wrap(address, size - done);
+        forget_code_in(cpu, address, length);
         memcpy(cpu->memory + address, (const uint8_t *)bytes + done, length);
     }
 }
@@ -72,6 +91,6 @@ bool z80_store(Z80 *cpu, uint16_t address, int size, bool pushed, unsigned value
     }
     for (int i = 0; i < size; i++)
         if (!served[i])
-            cpu->memory[(uint16_t)(address + i)] = value >> 8 * i;
+            z80_write(cpu, address + i, &(uint8_t){value >> 8 * i}, 1);
     return true;
 }

@@ -57,13 +57,37 @@ Clock z80_run_checked(Z80 *cpu, size_t pc, Clock clock)
     return cpu->stop.cause == Z80_ARRIVED ? run_next(cpu, cpu->state.pc, clock, pc) : clock;
 }
 
+/* The handlers for the byte that follows a prefix. NULL if this is none. */
+static Handler *const *handlers_after(unsigned byte)
+{
+    return byte == PREFIX_BITS       ? z80_bit_handlers
+           : byte == PREFIX_EXTENDED ? z80_extended_handlers
+           : byte == PREFIX_IX       ? z80_ix_handlers
+           : byte == PREFIX_IY       ? z80_iy_handlers
+                                     : NULL;
+}
+
+/* Chooses the handler for an instruction, and keeps it for the next time. */
+static Handler *decode(Z80 *cpu, size_t pc)
+{
+    if (pc == cpu->end || !is_plain(cpu, pc, WORD, UNREADABLE) ||
+        !is_plain(cpu, pc + WORD, WORD, UNREADABLE))
+        return z80_run_checked;
+    Handler *const *prefixed = handlers_after(cpu->memory[pc]);
+    size_t opcode_at = pc + (prefixed != NULL);
+    Handler *handler = (prefixed ? prefixed : z80_main_handlers)[cpu->memory[opcode_at]];
+    cpu->barriers[pc] |= DECODED;
+    cpu->barriers[opcode_at] |= DECODED;
+    return cpu->handlers[pc] = handler ? handler : z80_run_checked;
+}
+
 Clock z80_run_unusual(Z80 *cpu, size_t pc, Clock clock, size_t previous_pc)
 {
     cpu->previous_pc = previous_pc;
     cpu->state.pc = pc;
     if (clock >= 0 || cpu->state.pc == cpu->end)
         return clock;
-    return z80_run_checked(cpu, cpu->state.pc, clock);
+    return decode(cpu, cpu->state.pc)(cpu, cpu->state.pc, clock);
 }
 
 /* Brings R up to date, and returns the cycles that passed. */
@@ -89,9 +113,7 @@ static uint64_t trace_slice(Z80 *cpu, Tracer tracer, uint64_t cycles_left)
     uint64_t cycles = 0;
     size_t pc = cpu->state.pc;
     do {
-        Handler *handler = RARELY(barriers_ahead(cpu, pc) & UNREADABLE_AHEAD)
-                               ? z80_run_checked
-                               : z80_main_handlers[cpu->memory[pc]];
+        Handler *handler = cpu->handlers[pc] ? cpu->handlers[pc] : decode(cpu, pc);
         uint32_t taken = finish_slice(cpu, handler(cpu, pc, 0));
         unsigned sp = cpu->state.pairs[SP];
         unsigned top = cpu->memory[sp] | cpu->memory[(uint16_t)(sp + 1)] << 8;
@@ -112,18 +134,12 @@ static Z80Stop stop_after(const Z80 *cpu, uint64_t cycles)
     return (Z80Stop){.cause = Z80_ARRIVED, .pc = cpu->state.pc, .cycles = cycles};
 }
 
-static void set_end(Z80 *cpu, uint16_t end)
-{
-    cpu->barriers[cpu->end] &= ~RUN_END;
-    cpu->barriers[end] |= RUN_END;
-    cpu->end = end;
-}
-
 Z80Stop z80_run(Z80 *cpu, uint16_t end, uint64_t cycle_limit)
 {
     uint64_t cycles = 0;
     cpu->stop.cause = Z80_ARRIVED;
-    set_end(cpu, end);
+    cpu->end = end;
+    cpu->handlers[end] = NULL;
     while (cpu->stop.cause == Z80_ARRIVED && cpu->state.pc != end) {
         if (cycles >= cycle_limit)
             return (Z80Stop){.cause = Z80_OUT_OF_CYCLES, .pc = cpu->state.pc, .cycles = cycles};

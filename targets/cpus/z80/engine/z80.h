@@ -11,8 +11,8 @@
  *     // stop.cause is Z80_ARRIVED and stop.cycles is what the code cost
  *     z80_free(cpu);
  *
- * Nothing is decoded ahead, so code may rewrite itself at full speed, and switching a bank is
- * just a z80_write of the new bank. All state is in the Z80, so each thread can run its own.
+ * Code may rewrite itself, and does so at full speed if it changes only operands. Switching a bank
+ * is just a z80_write of the new bank. All state is in the Z80, so each thread can run its own.
  */
 #ifndef Z80_H
 #define Z80_H
