@@ -84,9 +84,9 @@ uint16_t m68k_sr(const M68k *cpu)
 void m68k_set_ccr(M68k *cpu, uint16_t ccr)
 {
     Flags *flags = &cpu->state.flags;
-    flags->x = ccr & 16;
+    flags->x = ccr >> 4 & 1;
     set_n_and_z(flags, ccr & 8, ccr & 4);
-    flags->v = ccr & 2;
+    flags->v = ccr >> 1 & 1;
     flags->c = ccr & 1;
 }
 

@@ -62,8 +62,8 @@ struct Op {
 };
 
 typedef struct {
-    int64_t nz; /* N when negative, Z when the low 32 bits are 0: one store sets both */
-    bool v, c, x;
+    int64_t nz;      /* N when negative, Z when the low 32 bits are 0: one store sets both */
+    uint8_t v, c, x; /* 0 or 1. As a bool, v would cost each addition a second store. */
 } Flags;
 
 typedef struct {

@@ -9,9 +9,10 @@
 
 #include "targets/cpus/m68k/engine/cpu.h"
 
-/* Defines a handler as an inline function with its last arguments fixed. */
+/* Defines a handler as an inline function with its last arguments fixed. Without noinline, gcc may
+ * split off a tail for several handlers to share, whose jump is then hard to predict. */
 #define SPECIALISE(name, function, ...)                                                            \
-    static int name(M68k *cpu, Op *op, int budget)                                                 \
+    __attribute__((noinline)) static int name(M68k *cpu, Op *op, int budget)                       \
     {                                                                                              \
         return function(cpu, op, budget, __VA_ARGS__);                                             \
     }
@@ -33,14 +34,14 @@ INLINE int run_next(M68k *cpu, Op *op, int budget)
 /* For an Op that always jumps to the same place. Jumps charge their own cycles first. */
 INLINE int run_fixed_jump(M68k *cpu, Op *op, int budget, uint32_t pc)
 {
-    if (RARELY(!op->link || budget <= 0))
+    if (RARELY(!op->link) || RARELY(budget <= 0))
         return m68k_run_unlinked(cpu, op, budget, pc);
     return op->link->run(cpu, op->link, budget);
 }
 
 INLINE int run_jump(M68k *cpu, Op *op, int budget, uint32_t pc)
 {
-    if (RARELY(!op->link || op->link->pc != pc || budget <= 0))
+    if (RARELY(!op->link) || RARELY(op->link->pc != pc) || RARELY(budget <= 0))
         return m68k_run_unlinked(cpu, op, budget, pc);
     return op->link->run(cpu, op->link, budget);
 }

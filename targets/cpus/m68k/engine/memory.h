@@ -35,10 +35,12 @@ INLINE uint32_t read_big_endian(const uint8_t *bytes, int size)
 /* Whether an access is aligned, allowed, does not wrap and changes no decoded code. */
 INLINE bool is_plain(const M68k *cpu, uint32_t address, int size, unsigned access)
 {
-    uint32_t each_byte = 0x01010101 & size_mask(size);
+    uint32_t each_byte = htonl(0x01010101U << 8 * (LONG - size)), found;
     uint32_t examined = access & M68K_WRITE ? access | DECODED : access;
-    uint32_t found = read_big_endian(cpu->access + (address & ADDRESS_MASK), size);
-    return (size == BYTE || !(address & 1)) && (found & examined * each_byte) == access * each_byte;
+    if (RARELY(size != BYTE && address & 1))
+        return false;
+    memcpy(&found, cpu->access + (address & ADDRESS_MASK), sizeof found);
+    return !RARELY((found & examined * each_byte) != access * each_byte);
 }
 
 INLINE uint32_t load_plain(const M68k *cpu, uint32_t address, int size)

@@ -34,7 +34,8 @@ INLINE int run_copy(M68k *cpu, Op *op, int budget, Mode from, Mode to, int size)
 {
     uint32_t source = locate(cpu, &op->source, from);
     uint32_t target = locate(cpu, &op->target, to);
-    if (RARELY(!is_plain(cpu, source, size, M68K_READ) || !is_plain(cpu, target, size, M68K_WRITE)))
+    if (RARELY(!is_plain(cpu, source, size, M68K_READ)) ||
+        RARELY(!is_plain(cpu, target, size, M68K_WRITE)))
         return m68k_run_checked(cpu, op, budget);
     advance(cpu, &op->source, from);
     advance(cpu, &op->target, to);
