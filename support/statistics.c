@@ -8,18 +8,39 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+/* The least of the maxima of `rank` stretches. So at least `rank` samples are as large. */
+static double floor_of_largest(const double *samples, size_t count, size_t rank)
+{
+    double least = INFINITY;
+    for (size_t stretch = 0, i = 0; stretch < rank; stretch++) {
+        double most = samples[i];
+        for (size_t end = i + count / rank; i < end; i++)
+            most = samples[i] > most ? samples[i] : most;
+        least = fmin(least, most);
+    }
+    return least;
+}
+
+/* Only the few samples that could lie above the 99th percentile are sorted. */
 Figure figure_of(double *samples, size_t count)
 {
     if (count == 0)
         return (Figure){0};
-    qsort(samples, count, sizeof *samples, compare_doubles);
-    double total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += samples[i];
+    size_t rank = count / 100 + 1, above = 0;
+    double total = 0, least = floor_of_largest(samples, count, rank);
+    for (size_t i = 0; i < count; i++) {
+        double sample = samples[i];
+        total += sample;
+        if (sample > least) {
+            samples[i] = samples[above];
+            samples[above++] = sample;
+        }
+    }
+    qsort(samples, above, sizeof *samples, compare_doubles);
     return (Figure){.count = count,
                     .mean = total / (double)count,
-                    .p99 = samples[(99 * count + 99) / 100 - 1],
-                    .max = samples[count - 1]};
+                    .p99 = above >= rank ? samples[above - rank] : least,
+                    .max = above > 0 ? samples[above - 1] : least};
 }
 
 Estimate median_of(double *samples, size_t count)

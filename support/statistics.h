@@ -15,7 +15,7 @@ typedef struct {
     double median, low, high;
 } Estimate;
 
-/* Both sort the samples. p99 is by nearest rank. */
+/* Both reorder the samples. p99 is by nearest rank. */
 Figure figure_of(double *samples, size_t count);
 
 /* The interval is between two order statistics, so it assumes nothing about the noise. It

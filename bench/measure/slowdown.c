@@ -154,7 +154,10 @@ static bool play_shown(Search *search, const GArray *shown, GError **error)
 static bool play_minutes(Search *search, GError **error)
 {
     for (int index = next_to_confirm(search); index >= 0;) {
-        const Row *row = play_minute(search, index, WITH_HIDDEN, error);
+        /* The point cannot lie just below a count that has held. */
+        bool may_be_point = index + 1 == search->late || search->held[index + 1] == NULL;
+        const Row *row =
+            play_minute(search, index, may_be_point ? WITH_HIDDEN : WITHOUT_HIDDEN, error);
         if (row == NULL)
             return false;
         index = row->late_frames > 0 ? step_back(search, row->load.max) : index;

@@ -120,15 +120,15 @@ static Outcome move(Model *model, const Event *event)
     int32_t end_x = (model->rules.field_max_x + 1) << shift, end_y = (model->rules.field_max_y + 1)
                                                                      << shift;
     for (int i = 0; i < live; i++) {
-        ShotValues *shot = &bullets[i].shot;
-        if (i < movers) {
-            shot->x += shot->vx;
-            shot->y += shot->vy;
-        }
-        if (shot->x < least || shot->x >= end_x || shot->y < least || shot->y >= end_y)
+        const ShotValues *shot = &bullets[i].shot;
+        int32_t x = shot->x + (i < movers ? shot->vx : 0),
+                y = shot->y + (i < movers ? shot->vy : 0);
+        if (x < least || x >= end_x || y < least || y >= end_y)
             continue;
-        if (kept++ != i)
-            bullets[kept - 1] = bullets[i];
+        if (kept != i)
+            bullets[kept] = bullets[i];
+        bullets[kept].shot.x = x;
+        bullets[kept++].shot.y = y;
     }
     outcome.count = model->live = kept;
     for (int i = 0; i < kept && !model->skips_digests; i++)

@@ -15,6 +15,26 @@ Test(statistics, a_figure_has_the_mean_the_99th_percentile_and_the_maximum)
     cr_assert_eq(figure_of(samples, 0).count, 0);
 }
 
+Test(statistics, the_99th_percentile_is_the_least_sample_that_99_in_100_do_not_exceed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int count = 1; count <= 700; count++) {
+        double samples[700], most = -1;
+        for (int i = 0; i < count; i++) { /* some with many ties, and some that rise */
+            samples[i] = g_rand_int_range(random, 0, 1 << count % 11) + (count % 3 == 0) * i;
+            most = MAX(most, samples[i]);
+        }
+        Figure figure = figure_of(samples, count);
+        int below = 0, up_to = 0;
+        for (int i = 0; i < count; i++) {
+            below += samples[i] < figure.p99;
+            up_to += samples[i] <= figure.p99;
+        }
+        cr_assert(100 * below < 99 * count && 100 * up_to >= 99 * count, "%d samples", count);
+        cr_assert_float_eq(figure.max, most, 0);
+    }
+}
+
 Test(statistics, the_interval_of_15_samples_is_from_the_4th_to_the_12th)
 {
     double samples[] = {9, 2, 14, 5, 1000, 7, 12, 1, 8, 3, 11, 6, 13, 4, 10};

@@ -167,24 +167,51 @@ static void begin_frame(Session *session, size_t other_bytes, uint8_t filler)
     poke(port, port->queue_next, port->queue + other_bytes, port->pointer_bytes);
 }
 
-static inline unsigned decode_field(const PoolPort *port, const uint8_t *field)
+/* How a sprite's fields are stored. The loop over a frame's sprites is compiled once for each. */
+typedef enum { FIELD_BYTE, FIELD_BIG_WORD, FIELD_LITTLE_WORD } FieldForm;
+
+#define INLINE static inline __attribute__((always_inline))
+
+static FieldForm field_form(const PoolPort *port)
 {
-    return port->sprites.field_bytes == 1 ? *field : decode(port, field, 2);
+    return port->sprites.field_bytes == 1 ? FIELD_BYTE
+           : port->big_endian             ? FIELD_BIG_WORD
+                                          : FIELD_LITTLE_WORD;
 }
 
-static inline SeenSprite decode_sprite(const PoolPort *port, const uint8_t *record)
+INLINE unsigned decode_field(const uint8_t *field, FieldForm form)
 {
-    const SpriteLayout *layout = &port->sprites;
-    unsigned x = decode_field(port, record + layout->x_at) & layout->position_mask;
-    unsigned y = decode_field(port, record + layout->y_at) & layout->position_mask;
+    return form == FIELD_BYTE       ? field[0]
+           : form == FIELD_BIG_WORD ? field[0] << 8 | field[1]
+                                    : field[1] << 8 | field[0];
+}
+
+INLINE SeenSprite decode_sprite(const SpriteLayout *layout, const uint8_t *record, FieldForm form)
+{
+    unsigned x = decode_field(record + layout->x_at, form) & layout->position_mask;
+    unsigned y = decode_field(record + layout->y_at, form) & layout->position_mask;
     return (SeenSprite){(int16_t)(x - layout->origin), (int16_t)(y - layout->origin),
-                        decode_field(port, record + layout->pattern_at),
-                        decode_field(port, record + layout->attr_at) & layout->attr_mask};
+                        decode_field(record + layout->pattern_at, form),
+                        decode_field(record + layout->attr_at, form) & layout->attr_mask};
+}
+
+/* Returns their digest. `sprites` may be NULL. */
+INLINE uint64_t decode_sprites(SpriteLayout layout, const uint8_t *record, int count,
+                               SeenSprite *sprites, FieldForm form)
+{
+    uint64_t digest = 0;
+    for (int i = 0; i < count; i++, record += layout.bytes) {
+        SeenSprite sprite = decode_sprite(&layout, record, form);
+        digest += sprite_digest(sprite);
+        if (sprites != NULL)
+            sprites[i] = sprite;
+    }
+    return digest;
 }
 
 SeenSprite replay_decode_sprite(const PoolPort *port, const uint8_t *record)
 {
-    return decode_sprite(port, record);
+    return decode_sprite(&port->sprites, record, field_form(port));
 }
 
 void replay_queue_sprite(const PoolPort *port, SeenSprite sprite)
@@ -224,15 +251,14 @@ static void collect_sprites(Session *session, uint8_t filler, Outcome *outcome, 
         if (session->queue[i] != filler && !is_link(&port, i))
             outcome->breach = BREACH_OTHER_SPRITES;
     }
-    uint64_t digest = 0;
-    for (size_t offset = first; offset < end; offset += port.sprites.bytes) {
-        SeenSprite sprite = decode_sprite(&port, session->queue + offset);
-        digest += sprite_digest(sprite);
-        if (sprites != NULL)
-            *sprites++ = sprite;
-    }
-    outcome->digest = digest;
-    outcome->count = (end - first) / port.sprites.bytes;
+    const uint8_t *records = session->queue + first;
+    int count = outcome->count = (end - first) / port.sprites.bytes;
+    FieldForm form = field_form(&port);
+    outcome->digest =
+        form == FIELD_BYTE ? decode_sprites(port.sprites, records, count, sprites, FIELD_BYTE)
+        : form == FIELD_BIG_WORD
+            ? decode_sprites(port.sprites, records, count, sprites, FIELD_BIG_WORD)
+            : decode_sprites(port.sprites, records, count, sprites, FIELD_LITTLE_WORD);
 }
 
 /* The frame's sprites are shown after its hits, so they must still be there. */
