@@ -78,6 +78,22 @@ def test_the_csv_has_the_worst_load_of_the_minute_or_none(fast_bench):
     assert all(float(row["load_max"]) > 1 and row["late_frames"] == "1" for row in played)
 
 
+def test_the_csv_ends_with_the_slowdown_point_of_each_rows_pool(fast_bench):
+    document = fast_bench.results("--machine", "msx", "--pool", "dense", "--pool", "pointer-table",
+                                  "--capacity", 24, "--bullets", "8,16", "--grow", "--csv", "r.csv")
+    points = {line["pool"]: line["slowdown"] for line in document["summary"]}
+    with open(fast_bench.folder / "r.csv") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 4 and points["dense"]["safe"] > 24 > points["pointer-table"]["safe"]
+    assert list(rows[0]).index("shares_handover") == 36 and list(rows[0])[43] == "slowdown_text"
+    for row in rows:
+        found = points[row["pool"]]
+        assert [row["slowdown_" + name] for name in ("text", "safe", "late", "capacity")] == [
+            str(found.get(name, "")) for name in ("text", "safe", "late", "capacity")]
+        assert float(row["slowdown_safe_load"]) == found["safe_load"] <= 1
+        assert float(row["slowdown_hidden_share"]) == found["hidden"]["share"] > 0
+
+
 def test_the_phase_of_the_interrupt_changes_no_figure(fast_bench):
     """`aimed` fires in every sixth frame, which at one phase always misses the dear one."""
     def measure(interrupt):

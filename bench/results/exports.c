@@ -12,7 +12,14 @@ static const char *const first_columns[] = {
     "unit",       "verified",  "spawn.mean", "spawn.p99", "spawn.max", "move.mean", "move.p99",
     "move.max",   "free.mean", "free.p99",   "free.max",  "hit.mean",  "hit.p99",   "hit.max",
     "frame.mean", "frame.p99", "frame.max",  "frame.low", "frame.high"};
-enum { IDENTITY_COLUMNS = 7 };
+enum { SERIES_COLUMNS = 6, IDENTITY_COLUMNS = 7 };
+
+/* From the summary of a row's series. Figures that are newer than these come after them, so that
+ * no column ever moves. */
+static const char *const slowdown_columns[] = {
+    "slowdown.text",      "slowdown.safe",      "slowdown.late",         "slowdown.capacity",
+    "slowdown.safe_load", "slowdown.late_load", "slowdown_hidden.share", "slowdown_hidden.longest"};
+static const char figure_before_slowdown[] = "display_rom_bytes";
 
 static void append_cell(GString *csv, const json_t *value)
 {
@@ -59,6 +66,28 @@ static const char *member_for_column(const char *column)
                                                 : column;
 }
 
+/* A copy of the row, with the `slowdown` of its series. */
+static json_t *with_slowdown(json_t *row, GHashTable *slowdowns)
+{
+    g_autoptr(GString) series = cells_of(row, first_columns, SERIES_COLUMNS);
+    json_t *copy = json_copy(row), *slowdown = g_hash_table_lookup(slowdowns, series->str);
+    json_object_set(copy, "slowdown", slowdown);
+    json_object_set(copy, "slowdown_hidden", json_object_get(slowdown, "hidden"));
+    return copy;
+}
+
+static GHashTable *slowdowns_by_series(const json_t *document)
+{
+    GHashTable *slowdowns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t index;
+    json_t *line;
+    json_array_foreach (json_object_get(document, "summary"), index, line)
+        g_hash_table_insert(slowdowns,
+                            g_string_free(cells_of(line, first_columns, SERIES_COLUMNS), FALSE),
+                            json_object_get(line, "slowdown"));
+    return slowdowns;
+}
+
 bool export_csv(const json_t *document, const char *path, GError **error)
 {
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(char *));
@@ -66,14 +95,18 @@ bool export_csv(const json_t *document, const char *path, GError **error)
     for (const RowFigure *figure = row_figures; figure->name != NULL; figure++) {
         if (figure->is_in_csv)
             g_array_append_val(names, figure->name);
+        if (strcmp(figure->name, figure_before_slowdown) == 0)
+            g_array_append_vals(names, slowdown_columns, G_N_ELEMENTS(slowdown_columns));
     }
     const char **columns = (const char **)names->data;
     g_autoptr(GString) csv = header_of(columns, names->len, "");
     for (guint i = 0; i < names->len; i++)
         columns[i] = member_for_column(columns[i]);
     const json_t *results = json_object_get(document, "results");
+    g_autoptr(GHashTable) slowdowns = slowdowns_by_series(document);
     for (size_t i = 0; i < json_array_size(results); i++) {
-        g_autoptr(GString) line = cells_of(json_array_get(results, i), columns, names->len);
+        g_autoptr(json_t) row = with_slowdown(json_array_get(results, i), slowdowns);
+        g_autoptr(GString) line = cells_of(row, columns, names->len);
         g_string_append_printf(csv, "%s\n", line->str);
     }
     return output_write(path, csv->str, -1, error);
