@@ -9,9 +9,9 @@ GAME_FRAME := --scenario aimed --capacity sprites --grow
 bench:
 	$(call need,build plot)
 	$(call build,$(BULLETBENCH))
-	@$(BULLETBENCH) run $(MACHINES) $(GAME_FRAME) --bullets 0:32,32:128:8 --json build/bench/game.json
-	@$(BULLETBENCH) run $(MACHINES) --bullets 0:32:8,64:256:32 --grow --player \
+	@$(BULLETBENCH) run $(MACHINES) $(GAME_FRAME) --json build/bench/game.json
+	@$(BULLETBENCH) run $(MACHINES) --grow --player \
 	    --merge build/bench/game.json --json build/bench/sweep.json
-	@$(BULLETBENCH) run --machine host --bullets 64,256 --player \
+	@$(BULLETBENCH) run --machine host --bullets 0:256:32 --player \
 	    --merge build/bench/sweep.json --json $(LATEST)/results.json --csv $(LATEST)/results.csv
 	@$(BULLETBENCH) plot $(LATEST)/results.json --out $(LATEST) --replay --scenario steady
