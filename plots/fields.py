@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 # Beyond any real figure, and small enough that no sum or product of figures overflows.
 LARGEST = 1e15
+SMALLEST = 1e-12  # anything less is 0, so that no ratio of two figures overflows
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff\ufffe\uffff]")
 
 
@@ -24,18 +25,30 @@ def printable(text: str) -> str:
 class Field:
     """One JSON value and where it stands. A missing member reads as null."""
 
-    def __init__(self, value: Any, file: Path, where: str = "") -> None:
+    __slots__ = ("value", "file", "parent", "step")
+
+    def __init__(self, value: Any, file: Path, parent: "Field | None" = None,
+                 step: str | int = "") -> None:
         self.value = value
         self.file = file
-        self.where = where
+        self.parent = parent
+        self.step = step
+
+    @property
+    def where(self) -> str:
+        """Worked out only for an error, as a large file has a million fields."""
+        above = self.parent.where if self.parent is not None else ""
+        if isinstance(self.step, int):
+            return f"{above}[{self.step}]"
+        return f"{above}.{self.step}" if above else self.step
 
     def fail(self, expected: str) -> NoReturn:
         problem = "is missing" if self.value is None else f"must be {expected}"
         raise InputError(f"{self.file}: {self.where or 'the top level'} {problem}")
 
     def __getitem__(self, name: str) -> "Field":
-        where = f"{self.where}.{name}" if self.where else name
-        return Field(self._object().get(name), self.file, where)
+        members = self.value if type(self.value) is dict else self._object()
+        return Field(members.get(name), self.file, self, name)
 
     def __bool__(self) -> bool:
         return self.value is not None
@@ -54,18 +67,17 @@ class Field:
         return {printable(name): self[name] for name in self._object()}
 
     def items(self) -> list["Field"]:
-        return [Field(item, self.file, f"{self.where}[{index}]")
-                for index, item in enumerate(self._list())]
+        return [Field(item, self.file, self, index) for index, item in enumerate(self._list())]
 
     def optional(self, read: Callable[["Field"], T]) -> T | None:
-        return read(self) if self else None
+        return None if self.value is None else read(self)
 
     def text(self, default: str | None = None) -> str:
         if not self and default is not None:
             return default
         if not isinstance(self.value, str):
             self.fail("text")
-        return printable(self.value)
+        return self.value if self.value.isprintable() else printable(self.value)
 
     def flag(self) -> bool:
         if not isinstance(self.value, bool):
@@ -75,12 +87,12 @@ class Field:
     def number(self) -> float:
         if not _is_number(self.value):
             self.fail(f"a number within ±{LARGEST:g}")
-        return round(float(self.value), 12)  # so that no ratio of two figures overflows
+        return float(self.value) if abs(self.value) >= SMALLEST else 0.0
 
     def amount(self) -> float:
-        if self.number() < 0:
+        if (number := self.number()) < 0:
             self.fail("0 or more")
-        return self.number()
+        return number
 
     def count(self) -> int:
         if not self.amount().is_integer():

@@ -75,7 +75,7 @@ class Row(NamedTuple):
     tracks: list[Track]
     handover: float  # the part of the display's share that submits or converts the sprites
     refused: int  # spawns that the full pool had no room for
-    figures: dict[str, float]  # by the name of a RowFigure; 0 if the file lacks it
+    figures: dict[str, float]  # in a series' last row, by a RowFigure's name; 0 if missing
     hidden: Hidden | None
     left_out: list[LeftOut]
 

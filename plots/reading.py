@@ -73,7 +73,10 @@ def _groups(rows: list[Field], top: Field, figures: list[RowFigure]) -> list[Gro
                                     _unit(entries[0]["unit"]),
                                     top["context"]["scenarios"][key.scenario]["summary"].text(""),
                                     figures)
-        series = _series(groups[key[:3]].machine, key, [_row(entry, figures) for entry in entries],
+        entries.sort(key=lambda entry: entry["bullets"].count())
+        # Only the last row's figures stand in the tables.
+        read = [_row(entry, figures if entry is entries[-1] else []) for entry in entries]
+        series = _series(groups[key[:3]].machine, key, read,
                          all(entry["verified"].flag() for entry in entries), summary.get(key))
         series.game_notes = top["context"]["pools"][key.pool]["game_notes"].optional(
             lambda notes: [note.text() for note in notes.items()])
@@ -118,7 +121,6 @@ def _reserved(profile: Field) -> float:
 
 def _series(machine: Machine, key: Key, rows: list[Row], checked: bool,
             summary: Field | None) -> Series:
-    rows = sorted(rows, key=lambda row: row.bullets)
     if summary is None:
         return Series(machine, key.pool, key.cflags, key.capacity, rows,
                       Slowdown(MISSING, None, None), checked, rows[-1].load.max)
@@ -166,13 +168,13 @@ def _row(entry: Field, figures: list[RowFigure]) -> Row:
     shares, bullets = entry["shares"], entry["bullets"].count()
     return Row(bullets=bullets, live=entry["live"]["mean"].amount() if entry["live"] else bullets,
                frame=_cost(entry["frame"]),
-               costs={name: _cost(entry[name]) for name in OPERATIONS
-                      if entry[name] and entry[name]["count"].value != 0},
+               costs={name: _cost(cost) for name in OPERATIONS
+                      if (cost := entry[name]) and cost["count"].value != 0},
                load=_cost(entry["load"]), fps=entry["fps"].amount(),
                worst_load=entry["play"]["worst_load"].optional(Field.amount),
                handover=shares["handover"].optional(Field.amount) or 0,
                refused=entry["refused"].optional(Field.count) or 0,
-               shares={name: shares[name].number() for name in SHARES if shares[name]},
+               shares={name: share.number() for name in SHARES if (share := shares[name])},
                # A built game's sizes are not known, and are written as 0.
                ram_bytes=entry["ram_bytes"].optional(Field.count) or None,
                figures={one.name: _figure(entry, one.name) for one in figures},

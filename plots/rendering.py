@@ -1,5 +1,6 @@
 """Draws every chart once, on all cores."""
 
+import gc
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
@@ -39,6 +40,7 @@ def render(charts: dict[str, dict[str, Chart]],
     """The pictures, by their files' stem and their name, and the replay's GIF."""
     set_style()
     _charts.update(charts)
+    gc.freeze()  # or each worker's collector would visit, and so copy, every row
     workers = min(os.cpu_count() or 1, MOST_WORKERS)
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as executor:
         gif = executor.submit(replay.animate, race) if race else None

@@ -14,16 +14,18 @@ from typing import Any, NamedTuple, Sequence
 import matplotlib
 from matplotlib import font_manager, ticker
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from PIL import Image
 
 from .model import Group, Look
+from .renderers import PngRenderer, SvgRenderer, shortened
 
 INK, MUTED, RULE, LATE = "#1b1f27", "#5b6472", "#e3e6eb", "#c62817"
 CLEARING = {"facecolor": "white", "linewidth": 0, "boxstyle": "square,pad=0.05"}
 DPI = 150
+POINTS = 72  # an inch, and the unit of an SVG file
 LABEL_SIZE = 10.0
 LONGEST_LABEL = 2.5
 LINE_PITCH = 0.02  # inches for each point of the text's size
@@ -66,7 +68,7 @@ def set_style() -> None:
         "axes.edgecolor": MUTED, "axes.labelcolor": MUTED, "axes.axisbelow": True,
         "xtick.color": MUTED, "ytick.color": MUTED,
         "ytick.major.size": 0, "ytick.minor.size": 0, "grid.color": RULE,
-        "hatch.linewidth": 0.6, "legend.frameon": False})
+        "path.simplify_threshold": 0.4, "hatch.linewidth": 0.6, "legend.frameon": False})
 
 
 def marker_style(look: Look, size: float = 6.5) -> dict[str, Any]:
@@ -158,17 +160,22 @@ class Sheet:
         return across / DPI, self.height - up / DPI
 
     def png(self) -> bytes:
-        canvas, file = FigureCanvasAgg(self.figure), io.BytesIO()
-        canvas.draw()
-        Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBA",
+        size = tuple(int(pixels) for pixels in self.figure.bbox.size)
+        renderer, file = PngRenderer(*size, DPI), io.BytesIO()
+        self.figure.draw(renderer)
+        Image.frombuffer("RGBA", size, renderer.buffer_rgba(), "raw", "RGBA",
                          0, 1).convert("RGB").save(file, "PNG", compress_level=3)
         return file.getvalue()
 
     def svg(self) -> bytes:
-        file = io.BytesIO()
-        self.figure.savefig(file, format="svg", metadata={
+        file = io.StringIO()
+        renderer = SvgRenderer(POINTS * self.width, POINTS * self.height, file, metadata={
             "Title": self.description, "Date": None, "Creator": None, "Type": None, "Format": None})
-        return file.getvalue()
+        self.figure.set_dpi(POINTS)
+        self.figure.draw(renderer)
+        self.figure.set_dpi(DPI)
+        renderer.finalize()
+        return shortened(file.getvalue().encode())
 
 
 def bullets_axis(axes: Axes, group: Group, most: float) -> None:

@@ -11,7 +11,8 @@ from conftest import ROOT, Bench
 from plots_fixture import result_file, text_of
 
 POOLS = {"array-scan": 629, "dense": 231}
-AWKWARD_NAMES = ["$x^2$ $\\bad$", "<script>alert(1)</script>", "_hidden", "弾幕プール"]
+AWKWARD_NAMES = ["$x^2$ $\\bad$", "<script>alert(1)</script>", "_hidden", "弾幕プール",
+                 'v="10.12345"']
 FAILURES = {"schema": 1, "results": [],
             "failures": [{"machine": "msx", "pool": "mine", "reason": "hung in pool_move"}]}
 

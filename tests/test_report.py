@@ -85,6 +85,12 @@ def type_in(browser, **values):
                                                     str(value))
 
 
+def visit(browser, query):
+    """As Back would arrive at it, which is quicker than loading the page again."""
+    browser.execute_script("history.replaceState(null, '', '?' + arguments[0]);"
+                           "dispatchEvent(new PopStateEvent('popstate'))", query)
+
+
 def picked(browser):
     """The picker's cells, by pool and column."""
     return dict(browser.execute_script(
@@ -148,15 +154,14 @@ def check_whole_report(browser, address):
 
 def check_first_screen(browser, bench):
     file = json.loads((ROOT / "results/reference.json").read_text())
-    lines = [line for line in file["summary"] if line["scenario"] == "aimed"]
-    for line in lines:
-        line["slowdown"]["hidden"] = {"share": 0.5, "longest": 1}
     names = {"x68000": "X68000", "megadrive": "Mega Drive", "msx": "MSX"}
+    file["results"] = [row for row in file["results"] if row["machine"] in names]
+    lines = [line for line in file["summary"]
+             if line["scenario"] == "aimed" and line["machine"] in names]
     wanted = {(line["pool"], names[line["machine"]]): line["slowdown"]["text"] for line in lines}
-    address = page_without_charts(file, bench.folder / "reference.html")
+    browser.get(page_without_charts(file, bench.folder / "reference.html"))
     for size in ((360, 640), (390, 844), (1280, 800)):
         resize(browser, *size)
-        browser.get(address)
         cells = browser.execute_script(FIRST_SCREEN)
         assert len(cells) == 30 and all(re.fullmatch(r"\d+ seen", seen) for *_, seen in cells)
         assert {(pool, machine): point for pool, machine, point, _ in cells} == wanted
@@ -185,15 +190,14 @@ def check_figures(browser, file, address):
     assert any(row["shares"]["handover"] for row in file["results"])
 
 
-def check_verdicts(browser, bench, address):
+def check_verdicts(browser, bench):
     """`run` is given the reserve, and so few counts that each has its minute."""
     verdicts = set()
     for reserve, counts in ((0, "8,9,12,16"), (45, "1,2,3,4,5,8")):
         truth = measure(bench, "truth.json", "--machine", "msx", "--pool", "array-scan", "--pool",
                         f"{LONG_NAME}.c", "--bullets", counts, "--reserve", f"{reserve}%")
-        browser.get(f"{address}?machine=msx&reserve={reserve}")
         for row in truth["results"]:
-            type_in(browser, bullets=row["bullets"])
+            visit(browser, f"machine=msx&reserve={reserve}&bullets={row['bullets']}")
             text = picked(browser)[row["pool"]]["Time left"]
             verdicts.add("time" if text.endswith("%") else text)
             if text == "late":
@@ -224,14 +228,13 @@ def check_address(browser, address):
         assert (controls(browser), picked(browser)) == chosen
 
 
-def check_bad_choices(browser, address):
-    browser.get(address)
+def check_bad_choices(browser):
     for reserve in ("-5", "101", "lots", "1e1", "1,000", ""):
-        type_in(browser, reserve=reserve)
+        visit(browser, f"reserve={reserve}")
         assert (picked(browser), "from 0 to 100" in message(browser)) == ({}, True), reserve
     for query, says in (("bullets=2.5", "whole number"), ("bullets=30", "no figures for 30"),
                         ("machine=<img src=x>", "“<img src=x>”"), ("bullets=999", "in 32 slots")):
-        browser.get(f"{address}?{query}")
+        visit(browser, query)
         assert (picked(browser), says in message(browser)) == ({}, True), query
     browser.find_element(By.CSS_SELECTOR, "#message button").click()
     assert controls(browser)[1] == "32" and picked(browser)
@@ -257,10 +260,11 @@ def test_the_report_in_a_browser(site):
     browser, bench, file, address = site
     check_whole_report(browser, address)
     check_first_screen(browser, bench)
+    address = page_without_charts(file, bench.folder / "light.html")
     check_figures(browser, file, address)
-    check_verdicts(browser, bench, address)
+    check_verdicts(browser, bench)
     check_address(browser, address)
-    check_bad_choices(browser, address)
+    check_bad_choices(browser)
     check_before_and_after(browser, bench)
     assert browser.get_log("browser") == []
 
