@@ -33,12 +33,13 @@ def draw_shares(group: Group, paper: Paper) -> Sheet | None:
     same_count = all(series.last.bullets == group.most_bullets for series in pools)
     count = wording.at_bullets(group) if same_count else "at the largest count"
     looks = PARTS | (COUNTED_DISPLAY if group.machine.has_display_code else {})
-    hatched = " Hatched parts are modelled." * any("hatch" in looks[name][1] for name in used)
+    modelled = " Hatched parts are modelled." * any("hatch" in looks[name][1] for name in used)
+    modelled += " Waits for the video chip are modelled." * group.machine.has_display_code
     columns = 2 if paper.narrow else max(len(used), 1)
     headroom = 0.25 + 0.24 * math.ceil(len(used) / columns)
     sheet = Sheet(paper, "Where the frame goes", f"{group.title} · the mean frame {count}",
                   ChartRows.body(paper, len(pools), PITCH, headroom),
-                  wording.provenance(group) + hatched)
+                  wording.provenance(group) + modelled)
     chart = ChartRows(sheet, pools, [
         f"mean load {wording.percent(series.last.load.mean)}"
         + ("" if same_count else f" {wording.at(group, series.last.bullets)}")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .fields import Field
-from .markup import Html, heading, join, table, tag
+from .markup import Html, folded, heading, join, table, tag
 from .model import Change, Group, Results, Series, Verdict
 from .reading import Key, key_of
 from .tables import MODELLED, pool_name
@@ -15,7 +15,8 @@ UNJUDGED = {"vanished": "has no figures to compare in the newer file.",
 
 GAME_FIGURES = {"load.mean": "mean load", "load.max": "worst load", "late_frames": "late frames",
                 "lost_refreshes": "lost refreshes", "per_bullet": "cost a bullet",
-                "slowdown": "slowdown point"}
+                "slowdown": heading("slowdown point", "extrapolated where no frame was late")}
+MOST_UNFOLDED = 8
 
 
 class Changed(NamedTuple):
@@ -89,7 +90,8 @@ def _figures(figures: list[Changed], results: Results) -> Html:
 
     if not (results.groups or results.routines):  # they are all of the one game that was watched
         return table(["Figure", "Before", "After", "Change"],
-                     ([GAME_FIGURES.get(one.name, one.name), *cells(one)] for one in figures))
+                     ([GAME_FIGURES.get(one.name, one.name), *cells(one)] for one in figures),
+                     "figures game")
     return table(["Of", "Figure", "Before", "After", "Change", "Bullets"],
                  ([one.of, one.name, *cells(one), figure(one.bullets)] for one in figures))
 
@@ -102,13 +104,8 @@ def _amount(one: Changed, value: float) -> str:
 
 
 def section(results: Results, comparison: Comparison) -> Html:
-    """What the gate fails, how the runs differ, and each machine, scenario and format."""
-    parts = [tag("p", _marked(Verdict(text, "loss"))) for text in comparison.unjudged]
-    if comparison.worse:
-        parts += [tag("h3", "What got worse"), _figures(comparison.worse, results)]
-    if comparison.differences:
-        parts += [tag("p", "The two runs differ in more than the code:"),
-                  tag("ul", *(tag("li", text) for text in comparison.differences))]
+    """Each machine, scenario and format, what the gate fails, and how the runs differ."""
+    parts = []
     titles = {group.key: " · ".join((group.machine.title, group.scenario, *group.formats))
               for group in (*(group for group, _ in comparison.gone), *results.groups)}
     rows: dict[tuple[str, str, str], list[list[str]]] = {
@@ -122,10 +119,19 @@ def section(results: Results, comparison: Comparison) -> Html:
     headings = ["Pool", "Cost", heading("Slowdown point", MODELLED), heading("Before", "a bullet"),
                 heading("After", "a bullet"), "Bullets"]
     for key, cells in rows.items():
-        parts += [tag("h3", titles[key]), table(headings, cells)]
+        parts += [tag("h3", titles[key]), table(headings, cells, "figures pairs")]
+    parts += [tag("p", _marked(Verdict(text, "loss"))) for text in comparison.unjudged]
+    if len(comparison.worse) > MOST_UNFOLDED:
+        parts.append(folded(f"What got worse: {plural(len(comparison.worse), 'figure')}",
+                            _figures(comparison.worse, results)))
+    elif comparison.worse:
+        parts += [tag("h3", "What got worse"), _figures(comparison.worse, results)]
     if comparison.others:
-        parts += [tag("h3", "Other changes" if comparison.worse else "What changed"),
-                  _figures(comparison.others, results)]
+        parts += [tag("h3", "Other changes")] * bool(comparison.worse)
+        parts.append(_figures(comparison.others, results))
+    if comparison.differences:
+        parts += [tag("p", "The two runs differ in more than the code:"),
+                  tag("ul", *(tag("li", text) for text in comparison.differences))]
     return join(parts or [tag("p", "No figure changed.")])
 
 

@@ -54,9 +54,7 @@ def _draw_sweep(group: Group, paper: Paper) -> Sheet:
     # An older bar may end anywhere in a row, so the points are then written beside it.
     compared = any(series.before for series in group.series)
     chart = ChartRows(sheet, group.series,
-                      [wording.seen(group, series)
-                       + (fit(series.slowdown_text) if compared else wording.load_at(group, series))
-                       for series in group.series], PITCH)
+                      [_remark(group, series, compared) for series in group.series], PITCH)
     beside = max(measure(_slots(series), sheet.small) for series in group.series) * (not compared)
     most = max([group.furthest, *(_point(one.before) for one in group.series if one.before)])
     bullets_axis(chart.axes, group, most / max(1 - beside / chart.width, 0.5))
@@ -72,8 +70,15 @@ def _draw_sweep(group: Group, paper: Paper) -> Sheet:
     return sheet
 
 
+def _remark(group: Group, series: Series, compared: bool) -> str:
+    seen = wording.seen(group, series)
+    if compared:
+        return fit(series.slowdown_text) + f" ({seen.removesuffix(' · ')})" * bool(seen)
+    return seen + wording.load_at(group, series)
+
+
 def _has_rate(group: Group, series: Series) -> bool:
-    return any(row.fps < VISIBLE_FALL * _full_speed(group) for row in series.rows)
+    return min(row.fps for row in series.rows) < VISIBLE_FALL * _full_speed(group)
 
 
 def _full_speed(group: Group) -> float:

@@ -31,9 +31,9 @@ def answer(watch: Watch) -> Html:
     before = tag("p", "Before: ", watch.before.answer[0], class_="before") if watch.before else ""
     return tag("div", before, tag("p", tag("strong", "After: " * bool(before), first)),
                *(tag("p", text) for text in others if text),
-               tag("p", room(watch), " ", watch_charts.LOAD_IS, class_="room")
-               if watch.has_load and watch.frames else "",
-               *(tag("p", note, class_="note") for note in watch.notes), class_="watched")
+               tag("p", f"{room(watch)} " if watch.has_load and watch.frames else "",
+                   watch_charts.LOAD_IS, class_="room"),
+               *(tag("p", note) for note in watch.notes), class_="watched")
 
 
 def room(watch: Watch) -> str:

@@ -13,6 +13,7 @@ from .timeline_chart import MOST_STEPS, peaks
 from .watch_model import Watch, tally
 
 LOAD_IS = "A load is the share of its time that a frame's work takes: over 100%, the frame is late."
+REFRESHES_ARE = "The height is how many refreshes of the screen a frame took."
 ON_TIME, BULLETS, ORDINARY = "#0077BB", "#117733", "#8d96a5"
 HEADROOM = 1.08
 AXIS_ROOM = 0.62
@@ -43,7 +44,8 @@ def _cut_off(*plays: Watch) -> str:
 def _load_axes(sheet: Sheet, top: float, bottom: float, *plays: Watch) -> Axes:
     axes = sheet.axes(sheet.left + AXIS_ROOM, top, sheet.right - 0.1, bottom)
     axes.set_ylim(0, HEADROOM * max(_highest(*plays), 1))
-    axes.yaxis.set_major_locator(ticker.MaxNLocator(6, steps=(1, 2, 2.5, 5, 10)))
+    axes.yaxis.set_major_locator(
+        ticker.MaxNLocator(6, steps=(1, 2, 2.5, 5, 10), integer=not plays[0].has_load))
     axes.grid(axis="y")
     if plays[0].has_load:
         axes.yaxis.set_major_formatter(ticker.PercentFormatter(1, decimals=0))
@@ -86,7 +88,7 @@ def draw_timeline(watch: Watch, paper: Paper) -> Sheet | None:
     plays = _plays(watch)
     is_pair = len(plays) > 1
     counts = [float(frame.live or 0) for frame in watch.frames]
-    note = LOAD_IS * watch.has_load + _cut_off(*plays)
+    note = (LOAD_IS if watch.has_load else REFRESHES_ARE) + _cut_off(*plays)
     note += " Each step shows the worst of several frames." * (len(counts) > MOST_STEPS)
     above, height = (0.35, 1.5) if is_pair else (0.05, 2.3)
     sheet = Sheet(paper, ("Load" if watch.has_load else "Refreshes")
@@ -200,7 +202,7 @@ def draw_functions(watch: Watch, paper: Paper) -> Sheet | None:
                   f"From {traced} frames, followed through every instruction. {watch.provenance}")
     room = sheet.right - sheet.left if paper.narrow else 2.9
     labels = [fit(one.label, room) for one in shown]
-    if watch.culprit and all(watch.traced):
+    if watch.culprit and all(watch.traced) and watch.has_load:  # or else it may be a wait
         labels[0] = fit(shown[0].label, room - measure(BLAME)) + BLAME
     left = sheet.left + (0 if paper.narrow else max(map(measure, labels)) + 0.15)
     top = sheet.top + 0.2

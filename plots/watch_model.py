@@ -87,11 +87,14 @@ def _older_answer(watch: Field, frames: list[Frame]) -> list[str]:
         return ["The load is not known.", ""]
     late = sum(frame.late for frame in frames)
     count = watch["slowdown"]["late"].optional(Field.count)
+    functions = sorted(watch["functions"].items(), key=lambda one: -one["cycles"].amount())
     bullets = wording.plural(count or 0, "bullet")
     return [f"{tally(frames)}, and the worst load was "
-            f"{wording.percent(max(frame.load for frame in frames))}.",
+            f"{max(frame.load for frame in frames):.1%}.",
             "" if count is None else f"The fewest in a late frame were {bullets}." if late else
-            f"By extrapolation, slowdown would begin at about {bullets}."]
+            f"By extrapolation, slowdown would begin at about {bullets}.",
+            *(f"The dearest function is {one['name'].text()}: {one['cycles'].amount():,.0f} cycles "
+              "in an ordinary frame." for one in functions[:1])]
 
 
 def _left_out(watch: Field) -> list[tuple[float, float, str]]:
