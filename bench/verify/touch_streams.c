@@ -73,12 +73,13 @@ static void drifting_box(Writer *writer)
 static void bombs(Writer *writer)
 {
     const int choices[] = {FREES_NONE, FREES_ALL, 0x55, 0xFE, 0x01, FREES_ALL};
+    int inset = MIN(9, MIN(writer->max_x, writer->max_y) / 2);
     steer(writer, (Steering){SLOW, .every = 3, .animate = true});
     for (int i = 0; i < (int)G_N_ELEMENTS(choices); i++) {
         while (writer->model->live < writer->capacity)
             emit(writer,
-                 shot_at(writer, between(writer, 9, writer->max_x - 9),
-                         between(writer, 9, writer->max_y - 9), SLOW,
+                 shot_at(writer, between(writer, inset, writer->max_x - inset),
+                         between(writer, inset, writer->max_y - inset), SLOW,
                          between(writer, 0, ANGLE_COUNT - 1), i > 1 && between(writer, 0, i) > 2));
         move(writer, 8 + i);
         touch_all(writer, choices[i]);
