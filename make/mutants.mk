@@ -5,4 +5,4 @@
 test-mutants:
 	$(call need,build plot test)
 	$(call build,$(BULLETBENCH) build/sanitized/bulletbench)
-	MUTANTS=all $(PYTHON) -B -m pytest -n $(JOBS) -k mutants $(PYTEST_FLAGS)
+	MUTANTS=all $(PYTHON) -B -m pytest -n $(JOBS) -m "not emulators" -k mutants $(PYTEST_FLAGS)

@@ -2,7 +2,10 @@
 
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 
-.PHONY: test lint format
+.PHONY: test test-long lint format
+
+# The sanitizers' tables hold 200,000 addresses, which would be relocated at every start.
+build/sanitized/bulletbench build/sanitized/unit-tests: private SANITIZE += -no-pie
 
 build/sanitized/unit-tests: $(patsubst %.c,build/sanitized/objects/%.o,$(UNIT_SOURCES) $(LIBRARY_SOURCES) $(SANITIZED_SOURCES))
 	$(CC) $(SANITIZE) $^ $(HARNESS_LIBS) -lcriterion -lz80ex -o $@
@@ -12,6 +15,12 @@ test:
 	$(call build,$(BULLETBENCH) build/sanitized/bulletbench build/sanitized/unit-tests)
 	XDG_CACHE_HOME="$$PWD/build/test-cache" build/sanitized/unit-tests
 	$(PYTHON) -B -m pytest -n $(JOBS) $(PYTEST_FLAGS)
+
+# The rest of each sweep, and the tests that take seconds. pytest.ini explains their marks.
+test-long:
+	$(call need,build plot test)
+	$(call build,$(BULLETBENCH) build/sanitized/bulletbench)
+	$(PYTHON) -B -m pytest -n $(JOBS) -m "long and not emulators" $(PYTEST_FLAGS)
 
 C_FILES = $(shell find bench core support targets tests examples -name '*.[ch]' 2>/dev/null)
 

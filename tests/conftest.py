@@ -2,6 +2,7 @@
 import json
 import os
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,16 @@ ROOT = Path(__file__).resolve().parent.parent
 FIRST = ["test_verify", "test_install", "test_docs", "test_claims", "test_fast_pools",
          "test_report", "test_plots", "test_z80_pools"]
 
+QUICK_CASE_PERIOD = 4
 
+
+@pytest.hookimpl(tryfirst=True)  # before -m picks tests by their marks
 def pytest_collection_modifyitems(items):
+    cases = Counter()
+    for item in items:
+        if item.get_closest_marker("sweep") and cases[item.function] % QUICK_CASE_PERIOD:
+            item.add_marker("long")
+        cases[item.function] += 1
     items.sort(key=lambda item: (FIRST + [item.path.stem]).index(item.path.stem))
 
 

@@ -86,6 +86,7 @@ def against(bench, rival, names, machine, number_format, count):
     return {name: (rows["tuned"], rows[rival]) for name, rows in found.items()}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, number_format, count", [
     ("x68000-patched", "16.16", 16), ("x68000-patched", "16.16", 80),
     ("megadrive", "10.6", 16), ("megadrive", "10.6", 80)])
@@ -118,6 +119,7 @@ def test_the_dogfight_leaves_no_slot_empty(fast_bench):
     assert rows[-1]["live"]["max"] == 40
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, number_format, lead", [
     ("x68000", "16.16", 1.15), ("x68000-patched", "16.16", 1.6), ("megadrive", "10.6", 1.7)])
 def test_tuned_steers_faster_than_struct_argument(fast_bench, machine, number_format, lead):

@@ -148,6 +148,7 @@ def without_the_host(page):
                   page, flags=re.M)
 
 
+@pytest.mark.long
 def test_the_page_is_current(fast_bench):
     fresh = fast_bench("claims", *EMULATED, "--markdown", "-").stdout
     page = PAGE.read_text()

@@ -90,6 +90,7 @@ def as_a_pool(bench, source, original):
     return bench.write("exported" + (".S" if original.endswith(".S") else source.suffix), text)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, file, scenario", [
     ("megadrive", "tuned.m68k.S", "splitting"), ("x68000", "tuned.m68k.S", "aimed"),
     ("megadrive", "dense.c", "aimed"), ("x68000", "struct-argument.c", "splitting"),
@@ -112,6 +113,7 @@ def global_names(folder, source):
     return {line.split()[-1] for line in listing.splitlines()}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("enemy, shots", [("tuned", "tuned"), ("dense", "struct-argument")])
 def test_two_exports_link_under_sgdks_flags(bench, enemy, shots):
     folder, sources = export_two(bench, "megadrive", enemy, shots)
@@ -251,6 +253,7 @@ def test_what_cannot_be_exported_is_refused(bench, arguments, code, says):
     assert re.search(says, said) and not (bench.folder / "game").exists()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, prefix, theirs, says", [
     ("megadrive", "pool", None, "SGDK's pool.h"),
     ("x68000", "String", None, "C library's string.h"),

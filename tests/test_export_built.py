@@ -24,6 +24,7 @@ def values_in(path):
     return {line[1]: int(line[4]) if line[4] else int(line[2] or line[3], 16) for line in found}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, pool", [
     ("msx", "tuned"), ("msx", "struct-argument"), ("megadrive", "tuned"), ("megadrive", "dense")])
 def test_the_list_has_each_entry_within_the_built_file(fast_bench, machine, pool):

@@ -107,6 +107,7 @@ def result_of(bench, machine, game):
     return json.loads(done.stdout)["results"][0]["value"]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, pool, number_format, last, shown", [
     ("megadrive", "tuned", "10.6", (319, 223), "(r->x & 511) - 128, (r->y & 511) - 128"),
     ("x68000", "struct-argument", "16.16", (256, 256), "r->x - 16, r->y - 16"),

@@ -31,6 +31,7 @@ def leads(rows, cost_of):
     return found
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, dense, tuned", [
     ("x68000", 1.2, 1.4), ("x68000-patched", 2, 3), ("msx", 2, 5)])
 def test_the_mean_frame_beats_every_classic_pool(fast_bench, machine, dense, tuned):
@@ -44,6 +45,7 @@ def test_the_z80_moves_a_bullet_in_220_cycles(fast_bench):
     assert row["move"]["mean"] <= 220 * 256
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine", ["x68000", "msx"])
 def test_the_worst_frame_beats_every_classic_pool(fast_bench, machine):
     rows = fast_bench.rows("--machine", machine, *repeated("--scenario", HARD_SCENARIOS),
@@ -53,6 +55,7 @@ def test_the_worst_frame_beats_every_classic_pool(fast_bench, machine):
     assert {case: lead for case, lead in found.items() if min(lead.values()) <= 1} == {}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine", ["x68000-patched", "msx"])
 def test_each_step_towards_dense_is_a_gain(fast_bench, machine):
     steps = sorted(ROOT.glob("examples/steps/*.c"))
@@ -62,13 +65,14 @@ def test_each_step_towards_dense_is_a_gain(fast_bench, machine):
     assert len(set(costs)) == 5 and costs == sorted(costs, reverse=True)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("flags", ["-O0", "-O0 '-D__builtin_cpu_supports(feature)=0'"])
 def test_the_hosts_tuned_is_right_with_and_without_avx2(fast_bench, flags):
     """With and without steering, on a wide field, with a last vector that is not full."""
     fast_bench.write("wide.ini", "[machine]\nlike = host\nfield_max_x = 255\nfield_max_y = 15\n")
     done = fast_bench("verify", "--machine", "wide.ini", "--pool", "tuned", "--capacity", 67,
                       "--cflags", flags, "--format", "8.8")
-    assert "3 right, 0 wrong" in done.stdout
+    assert "3 right, 0 wrong" in done.stdout and done.stderr == ""
 
 
 def test_dense_saves_the_mega_drives_conversion(fast_bench):

@@ -16,6 +16,7 @@ def move_cost(bench, *arguments):
     return [row["move"]["mean"] for row in bench.rows(*arguments, "--bullets", 1)]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, source", [("x68000", ARRAY), ("msx", ARRAY), ("host", ARRAY),
                                              ("x68000", ASM_68000), ("msx", ASM_Z80)])
 def test_paths_with_spaces_quotes_and_japanese_work(bench, machine, source):
@@ -123,6 +124,7 @@ RECURSE = ("static int deep(int n) { volatile char room[40]; room[0] = n;"
            " return deep(n + 1) + room[0]; }\n")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, before, statement, says", [
     ("x68000", "", "*(volatile int32_t *)((char *)bullets + count + 1);", "odd"),
     ("x68000", "", '__asm__("nop; .word 0x49C0");', "illegal instruction"),  # a 68020's extb.l

@@ -33,6 +33,7 @@ def test_every_version_is_right_on_every_cpu(fast_bench):
     assert "up to a speed of 8192" in output
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name, old, new, complaint", [
     ("fast.z80.s", "<U,  <U,  <UR, <UR", "<U,  <U,  <R, <UR", "keys up-right and joystick up:"),
     ("fast.z80.s", "ld      a, #LAST_PIXEL", "ld      a, #LAST_PIXEL + 1", "expected (0x"),

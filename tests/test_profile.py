@@ -271,6 +271,7 @@ void pool_move(void)
     assert "first = 1;" in text and "second = first;" not in text
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine", ["megadrive", "msx"])
 def test_a_profile_follows_bullets_that_think(bench, machine):
     options = ["--machine", machine, "--pool", ROOT / "tests/pools/plain_steering.c",

@@ -53,6 +53,7 @@ def first_answer(bench):
         return found[1] if found else process.stderr.read()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("before, after, says", [
     ("shot->x >= PIXELS(320)", "shot->x >= PIXELS(319)", "number of bullets differs"),
     ("drawn, SHOT_TILE,", "drawn, SHOT_TILE + (drawn == 3),", r"first at sprite_table \+ 21"),
@@ -76,6 +77,7 @@ def test_a_pool_does_not_take_a_set_for_an_init(fast_bench, command):
     assert "set.ini: only verify --same-as on game files" in done.stderr
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("both, before, after", [
     (WITH_HIT, "return hits;", "return 0;"),
     (WITH_HIT, "shots[i].x < right", "shots[i].x <= right"),
@@ -145,6 +147,7 @@ EQUIVALENT = {
 }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name, sample", [(SOURCE, 6), ("src/trig.c", 2)])
 def test_mutants_of_the_example_are_caught(fast_bench, name, sample):
     versions(fast_bench, [])

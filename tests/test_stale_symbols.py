@@ -79,7 +79,7 @@ class Gcc:
         run(bench.folder, f"{flags} -S game.c")
         run(bench.folder, f"{flags} -r -o rest.o megadrive.c " + " ".join(
             f"-x {'c' if path.suffix == '.c' else 'assembler-with-cpp'} {path}"
-            for path in [bench.folder / "megadrive.s", *others]))
+            for path in [bench.folder / "megadrive.s", bench.folder / "start.s", *others]))
 
     def build(self, folder):
         run(folder, "m68k-linux-gnu-as -m68000 game.s -o game.o")
@@ -102,6 +102,7 @@ def edits_of(example, lines):
                 yield index, f"{label}\t{filler}\n{line[len(label):]}"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("example", [Pasmo(), Sdcc(), Gcc()], ids=lambda one: type(one).__name__)
 def test_an_old_list_is_refused_if_an_edit_has_moved_a_routine(fast_bench, example):
     bench = fast_bench

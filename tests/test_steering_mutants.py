@@ -87,6 +87,7 @@ def verify(bench, text, builds):
     return done
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("mutant", chosen(TEXT, sample=5, seed=6), ids=str)
 def test_only_equivalent_mutants_pass(fast_bench, mutant):
     done = verify(fast_bench, mutant.text, BUILDS)

@@ -300,6 +300,7 @@ def test_assembly_that_leaves_undefined_names_alone_is_timed(game):
     assert timed(game, "game80.s", "twice", 3, *MSX)["cycles"] == 12 + 11 + 5 + 11
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, assembly", [("x68000", "game68.s"), ("msx", "game80.s")])
 @pytest.mark.parametrize("is_c, call, line, name", [
     (True, "calls 1", 5, "other"),

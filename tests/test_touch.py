@@ -31,6 +31,7 @@ BUGS = {
 }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", BUGS)
 def test_a_wrong_touch_is_caught_and_replayed(fast_bench, name):
     old, new, says = BUGS[name]
@@ -44,6 +45,7 @@ def test_a_wrong_touch_is_caught_and_replayed(fast_bench, name):
     fast_bench(*[ROOT / STEERING if word == "wrong.c" else word for word in replay])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("pool, machine, number_format, part, old, new", [
     ("hand-scan.m68k.S", "x68000", "16.16", "hand-scan.m68k.S",
      "movem.l (%sp)+, %d1-%d2/%a0-%a1", "movem.l (%sp)+, %d0/%d2/%a0-%a1"),
@@ -76,6 +78,7 @@ def test_only_a_pool_that_names_it_is_built_with_it(fast_bench):
     assert "pool_touch" in results["skipped"][0]["reason"]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine", ["megadrive", "msx"])
 def test_an_empty_box_costs_tuned_about_what_a_graze_does(fast_bench, machine):
     scenario = (ROOT / "bench/scenario/built-in/steady.ini").read_text()

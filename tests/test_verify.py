@@ -13,6 +13,7 @@ DEFAULT_FORMATS = {"x68000": "16.16", "megadrive": "16.16", "host": "16.16", "ms
                    "msx-wide": "8.8"}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", BUGS)
 def test_a_broken_pool_is_caught_shrunk_and_replayed(bench, name):
     if name.startswith("sdcc-") and b" 4.2." not in subprocess.check_output(["sdcc", "--version"]):
@@ -20,11 +21,13 @@ def test_a_broken_pool_is_caught_shrunk_and_replayed(bench, name):
     catch_shrink_and_replay(bench, name, BUGS[name])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", LUCKY_BUGS)
 def test_a_pool_that_works_by_luck_is_caught_shrunk_and_replayed(fast_bench, name):
     catch_shrink_and_replay(fast_bench, name, LUCKY_BUGS[name])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", STEERING_BUGS)
 def test_a_broken_pool_that_steers_is_caught_shrunk_and_replayed(fast_bench, name):
     catch_shrink_and_replay(fast_bench, name, STEERING_BUGS[name])
@@ -46,6 +49,7 @@ def catch_shrink_and_replay(bench, name, bug):
     assert "1 right, 0 wrong" in bench(*right_pool).stdout
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("machine, level", [("x68000", "-O2"), ("msx", "-O2"), ("host", "-O0")])
 def test_every_built_in_pool_is_right(fast_bench, machine, level):
     """The host's are built with sanitizers, which are slow to optimise and see no more for it."""
@@ -54,6 +58,7 @@ def test_every_built_in_pool_is_right(fast_bench, machine, level):
     assert int(re.search(r"(\d+) right, 0 wrong", report)[1]) >= 9
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("like, capacity, pools", [
     ("megadrive", 1, []),
     ("host", 7, ["dense", "tuned"]),

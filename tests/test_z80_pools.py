@@ -20,6 +20,7 @@ def own_cost(row):
     return (row["frame"]["mean"] - row["shares"].get("think", 0)) / row["live"]["mean"]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("pool, like, last_row, capacity, masked", [
     ("tuned", "msx-wide", 210, 9, 500),  # an odd height, and a window after every bullet
     ("tuned", "msx", 191, 9, 783),  # three slots use all of the time that is allowed
@@ -39,6 +40,7 @@ def test_a_masking_limit_that_cannot_be_kept_is_refused(fast_bench):
     assert "POOL_MASKED_MAX_must_be_at_least_500" in done.stderr
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("count", [16, 32])
 def test_tuned_beats_hand_scan_in_every_mean_and_worst_frame(fast_bench, count):
     scenarios = STRAIGHT + STEERED
@@ -60,6 +62,7 @@ def test_tuned_wins_the_dogfight(fast_bench):
     assert min(rows, key=lambda key: rows[key]["frame"]["max"]) == ("dogfight", "tuned")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("pool", ["tuned", "dense"])
 def test_steering_adds_nothing_to_the_move_of_a_straight_bullet(fast_bench, pool):
     """Bullets that stand still, so that the only difference between two counts is their moves."""
