@@ -1,4 +1,31 @@
-/* The result file's member `watch`. docs/watch.md describes it. */
+/* The result file's member `watch`. The file has no rows, and what is not known is null.
+ *
+ * answer, notes        The opening lines, and the printed notes.
+ * game, machine, seconds, emulator, work
+ *                      What was played. The emulator has name, version, model and clock_hz.
+ * cycles_per_refresh, pace, budget
+ *                      The refresh's length, the usual pace, and the cycles of a load of 100%.
+ * main_loops, waits    Each one's address and text; a wait's kind and share of the time.
+ * frames               Each one's time, refreshes, cycles of work, load, live and late.
+ * left_out             Each gap's time, seconds and why.
+ * late_frames, lost_refreshes, load, worst
+ *                      The two counts, the mean and max load, and the worst frame's time and live.
+ * cause                If a frame was late: kind, which is "bullets" or "other", and function. If
+ *                      settled is false, "other" means only that the bullets were not shown to be.
+ * slowdown             safe, late and text, as in a summary; seen, if the cause is the bullets;
+ *                      extrapolated; mostly_late.
+ * counted              What live counts: "bullets" or "sprites".
+ * hidden               The share of sprites left out in whole or part, the frames with any, the
+ *                      most at once and its time, and the longest run of frames with one unseen.
+ * timers               Each one's name, runs, least, mean and most cycles, and the most's time.
+ * per_bullet, fit      The cost; its line's base, r_squared, margin, and counts from and to.
+ * functions            name, address, interrupt; and cycles, inclusive and calls a frame, each also
+ *                      with late_ and worst_ before it.
+ * lines                The dearest: file, line, function, interrupt and the three cycles.
+ * traced               For ordinary, late and worst: the frames, and their mean main, interrupts,
+ *                      waiting and length.
+ * screenshot           A PNG file, in base64.
+ */
 #include <math.h>
 
 #include "bench/results/result_file.h"

@@ -43,9 +43,11 @@ typedef struct {
 
 typedef enum {
     LOAD_KNOWN,
-    LOAD_NO_WAIT,     /* the game never waits, or its wait was not found */
-    LOAD_DISAGREES,   /* the waits found would put a frame on the wrong side of 100% */
-    LOAD_NO_DEADLINE, /* nothing showed how much of its refreshes the heaviest frame may use */
+    LOAD_NO_WAIT,   /* the game never waits, or its wait was not found */
+    LOAD_DISAGREES, /* the waits found would put a frame on the wrong side of 100% */
+    /* Nothing showed how much of its refreshes the heaviest frame may use: it is too light to fill
+     * one even on the slowest CPU. --limit-load passes if the highest possible load would. */
+    LOAD_NO_DEADLINE,
 } LoadState;
 
 typedef struct {

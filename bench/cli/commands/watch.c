@@ -20,7 +20,8 @@ static char *paths[OUTPUT_COUNT], *limit_text;
     }
 
 static const GOptionEntry entries[] = {
-    SETTING("symbols", SETTING_SYMBOLS, "FILE", "The game's ELF file or symbol list; repeatable"),
+    SETTING("symbols", SETTING_SYMBOLS, "FILE",
+            "The game's ELF file, which gives lines too, or symbol list; repeatable"),
     SETTING("live", SETTING_LIVE, "NAME:BITS",
             "The variable that counts the live bullets, or 'sprites'"),
     SETTING("stride", SETTING_STRIDE, "N", "--live is the first of some flags, N bytes apart"),
@@ -46,10 +47,10 @@ static const GOptionEntry entries[] = {
     SETTING("disk", SETTING_DISK, "FILE", "Put this disk in the next drive; repeatable"),
     SETTING("emulator-options", SETTING_EMULATOR_OPTIONS, "TEXT", "More for the emulator"),
     {"limit-load", 0, 0, G_OPTION_ARG_FILENAME, &limit_text,
-     "Exit 3 if any frame's load is above this", "N%"},
+     "Exit 3 if any frame is late, or its load is above this", "N%"},
     OUTPUT("json", JSON, "Write the results, for plot and compare"),
     OUTPUT("callgrind", CALLGRIND, "Write the late frames' profile, for KCachegrind"),
-    OUTPUT("perfetto", PERFETTO, "Write a trace of the worst frames, for Perfetto"),
+    OUTPUT("perfetto", PERFETTO, "Write every call in the three worst frames, for Perfetto"),
     OUTPUT("screenshot", SCREENSHOT, "Write the worst frame's picture, as a PNG file"),
     {0},
 };
@@ -150,7 +151,15 @@ const Command watch_command = {
     .operands = "GAME",
     .operands_min = 1,
     .operands_max = 1,
-    .details = "GAME is a ROM, a disk or a game file. docs/watch.md has the rest.",
+    .details =
+        "GAME is a ROM, a program, a disk or a game file. docs/watch.md has the rest.\n\n"
+        "--set, --while and --timer take names, addresses or struct members. --while also\n"
+        "takes !=, < and >, and is tested at the main loop's instruction; up to four must all\n"
+        "hold. A timer runs from the last pass of FROM to the next of TO, with any interrupts,\n"
+        "over the whole play. If no frame is late, --callgrind has the ordinary ones.\n\n"
+        "The exit code is 1 if the game crashes or gets stuck. It is 2 if no main loop ran in\n"
+        "over a tenth of the play, if the symbols are of another build, or if the count stays\n"
+        "at 0 or passes its capacity.\n\n",
     .example = "watch out/release/rom.bin --symbols out/release/rom.out --live bullet_count:16",
     .shared = OPTION_MACHINE,
     .entries = entries,
