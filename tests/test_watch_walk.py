@@ -37,7 +37,9 @@ def test_the_walk_answers_as_printed(fast_bench):
     assert sum(answer != "" for _, answer in STEPS) == 3
     for (_, answer), printed in zip(STEPS, done.stdout.split(END_OF_STEP)):
         for line in lines_of(answer, has_the_pages_tools):
-            assert line in lines_of(printed, has_the_pages_tools), printed
+            # Other figures can earn a line one more sentence.
+            assert any(one == line if has_the_pages_tools else one.startswith(line)
+                       for one in lines_of(printed, has_the_pages_tools)), printed
 
     # The last step's limit must stop the game as it was before the fix.
     slow = shell(fast_bench, f"cd examples/shooter\nmake\n{STEPS[-1][0]}")
