@@ -56,7 +56,7 @@ def installed(name):
 @pytest.mark.parametrize("machine, variable, package", [
     ("x68000", "BULLETBENCH_MAME", "package mame"),
     ("megadrive", "BULLETBENCH_BLASTEM", "package blastem"),
-    ("msx", "BULLETBENCH_OPENMSX", "packages openmsx and cbios"),
+    ("msx", "BULLETBENCH_OPENMSX", "packages openmsx, cbios and libegl1"),
 ])
 def test_a_missing_emulator_names_its_package(bench, machine, variable, package):
     bench.environment[variable] = "no-such-emulator"

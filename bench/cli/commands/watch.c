@@ -65,10 +65,12 @@ static bool write_callgrind(const Watch *watch, GError **error)
 
 static bool write_screenshot(const Watch *watch, GError **error)
 {
+    const FullEmulator *emulator = watch->order->setup.emulation->emulator;
     GBytes *picture = watch->tracing->picture;
     if (picture == NULL)
-        return fail(error, "%s %s cannot draw without a display, so there is no screenshot",
-                    watch->order->setup.emulation->emulator->name, watch->version);
+        return fail(error,
+                    "%s %s could not draw, so there is no screenshot: it needs the Debian %s",
+                    emulator->name, watch->version, emulator->packages);
     return output_write(paths[SCREENSHOT], g_bytes_get_data(picture, NULL),
                         (gssize)g_bytes_get_size(picture), error);
 }

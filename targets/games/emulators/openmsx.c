@@ -111,7 +111,7 @@ static bool prepare_game(const PlaySetup *setup, Launch *launch, GError **error)
 const FullEmulator openmsx_emulator = {
     .name = "openMSX",
     .program = "openmsx",
-    .packages = "packages openmsx and cbios",
+    .packages = "packages openmsx, cbios and libegl1",
     .override = "BULLETBENCH_OPENMSX",
     .version_option = "-v",
     .prepare = prepare,
