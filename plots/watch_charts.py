@@ -38,7 +38,7 @@ def _highest(*plays: Watch) -> float:
 
 def _cut_off(*plays: Watch) -> str:
     is_cut = max(play.worst.load for play in plays) > HEADROOM * _highest(*plays)
-    return " The worst frames are off the top." * is_cut
+    return " The worst frames are cut off at the top." * is_cut
 
 
 def _load_axes(sheet: Sheet, top: float, bottom: float, *plays: Watch) -> Axes:
@@ -162,7 +162,8 @@ def draw_bullets(watch: Watch, paper: Paper) -> Sheet | None:
     most = 1.04 * max(points[-1][0], watch.slowdown or 0)
     for late, colour in ((False, ON_TIME), (True, LATE)):
         kind = [point for point in points if point[2] == late]
-        axes.plot([point[0] for point in kind], [point[1] for point in kind], "o", color=colour,
+        heights = np.minimum([point[1] for point in kind], axes.get_ylim()[1])
+        axes.plot([point[0] for point in kind], heights, "o", color=colour, clip_on=False,
                   markersize=3 if len(points) > 500 else 4.5, markeredgewidth=0, alpha=0.65,
                   rasterized=len(kind) > MOST_POINTS)
     if watch.line:
