@@ -44,14 +44,28 @@ bool subject_has_hidden(const Subject *subject)
     return subject->image->game == NULL && machine_sprite_scene(subject->machine, &scene);
 }
 
-static Row *play(const Benchmark *benchmark, int asked, PlayDetail detail, GError **error)
+/* `frames` stands in for the scenario's own. */
+static Row *play(const Benchmark *benchmark, int frames, int asked, PlayDetail detail,
+                 GError **error)
 {
-    g_autoptr(Script) script = benchmark_script(benchmark, asked, error);
+    const Subject *subject = benchmark->subject;
+    ShelfKey key = {subject, benchmark->scenario, frames, asked};
+    g_autoptr(Shelved) shelved =
+        benchmark->shelf != NULL ? shelf_find(benchmark->shelf, key) : NULL;
+    Scenario scenario = *benchmark->scenario;
+    scenario.frames = frames;
+    g_autoptr(Script) own =
+        shelved == NULL
+            ? benchmark_script(&(Benchmark){subject, &scenario, .seed = benchmark->seed}, asked,
+                               error)
+            : NULL;
+    const Script *script = shelved != NULL ? shelved->script : own;
     if (script == NULL)
         return NULL;
-    g_autoptr(Trial) trial = trial_new(benchmark->subject->image, script);
+    g_autoptr(Trial) trial = trial_new(subject->image, script);
+    trial->precedent = shelved != NULL ? shelved->passed : NULL;
     g_autoptr(DrawnLog) drawn =
-        detail == WITH_HIDDEN ? drawn_log_new(benchmark->subject->machine, script) : NULL;
+        detail == WITH_HIDDEN ? drawn_log_new(subject->machine, script) : NULL;
     if (drawn != NULL)
         drawn_log_keep_brief(trial->drawn = drawn);
     if (!trial_run(trial, error)) {
@@ -60,12 +74,15 @@ static Row *play(const Benchmark *benchmark, int asked, PlayDetail detail, GErro
     }
     Row *row = row_from_trial(trial);
     row->asked = asked;
+    trial->drawn = NULL;
+    if (own != NULL && benchmark->shelf != NULL)
+        shelf_add(benchmark->shelf, (Shelved){key, g_steal_pointer(&own), g_steal_pointer(&trial)});
     return row;
 }
 
 Row *benchmark_play(const Benchmark *benchmark, int asked, GError **error)
 {
-    return play(benchmark, asked, WITH_HIDDEN, error);
+    return play(benchmark, benchmark->scenario->frames, asked, WITH_HIDDEN, error);
 }
 
 bool scenario_is_endless(const Scenario *scenario)
@@ -84,6 +101,5 @@ Scenario benchmark_minute(const Benchmark *benchmark)
 
 Row *benchmark_play_minute(const Benchmark *benchmark, int asked, PlayDetail detail, GError **error)
 {
-    Scenario longer = benchmark_minute(benchmark);
-    return play(&(Benchmark){benchmark->subject, &longer, benchmark->seed}, asked, detail, error);
+    return play(benchmark, benchmark_minute(benchmark).frames, asked, detail, error);
 }

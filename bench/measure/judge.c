@@ -117,6 +117,12 @@ static bool thinks_differ(const Trial *trial, const Outcome *got, const Outcome 
            trial->pool->build.for_checking;
 }
 
+static bool differs(const Trial *trial, const Outcome *got, const Outcome *expected)
+{
+    return got->breach != BREACH_NONE || got->count != expected->count ||
+           got->digest != expected->digest || thinks_differ(trial, got, expected);
+}
+
 static void describe_thinks(GString *text, const Outcome *got, const Outcome *expected)
 {
     if (got->thinks != expected->thinks)
@@ -179,9 +185,30 @@ static bool judge_own_motion(Trial *trial, GError **error)
     return true;
 }
 
+/* Whether each of its outcomes is one that the model has already given for another pool. */
+static bool follows_precedent(const Trial *trial)
+{
+    const Trial *precedent = trial->precedent;
+    if (precedent == NULL || !precedent->has_passed || precedent->count != trial->done)
+        return false;
+    for (size_t i = 0; i < precedent->count; i++) {
+        const Outcome *got = &trial->outcomes[i], *expected = &precedent->outcomes[i];
+        if (differs(trial, got, expected) || got->was_refused != expected->was_refused)
+            return false;
+    }
+    return true;
+}
+
 static bool judge_by_model(Trial *trial, GError **error)
 {
+    bool is_right = follows_precedent(trial);
+    if (is_right && trial->drawn == NULL) {
+        memcpy(trial->live, trial->precedent->live, trial->done * sizeof *trial->live);
+        trial->refused = trial->precedent->refused;
+        return true;
+    }
     g_autoptr(Model) model = model_new(&trial->script->rules, &trial->script->tables);
+    model->skips_digests = is_right; /* it is then needed only to follow what is hidden */
     g_autoptr(HiddenMeter) meter =
         trial->drawn != NULL ? hidden_meter_new(trial->drawn, model->rules.capacity) : NULL;
     trial->refused = 0;
@@ -194,8 +221,7 @@ static bool judge_by_model(Trial *trial, GError **error)
         bool is_measured = i >= trial->script->measured_begin && i < trial->script->measured_end;
         if (is_measured)
             trial->refused += model->refused - refused;
-        if (got->breach != BREACH_NONE || got->count != expected.count ||
-            got->digest != expected.digest || thinks_differ(trial, got, &expected)) {
+        if (!is_right && differs(trial, got, &expected)) {
             trial->done = i;
             return fail_mismatch(trial, model, expected, error);
         }
@@ -211,6 +237,7 @@ bool trial_run(Trial *trial, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     const PoolImage *pool = trial->pool;
+    trial->has_passed = false;
     trial_play(trial, &cause);
     if (cause != NULL && !error_is(cause, ERROR_WRONG_CODE))
         return fail(error, "%s", cause->message);
@@ -219,7 +246,8 @@ bool trial_run(Trial *trial, GError **error)
           : pool->build.has_own_motion ? judge_own_motion
                                        : judge_by_model)(trial, error))
         return false;
-    if (cause == NULL)
+    trial->has_passed = cause == NULL;
+    if (trial->has_passed)
         return true;
     if (trial->display_failed) {
         trial->done = MIN(trial->done, trial->count - 1);

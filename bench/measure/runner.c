@@ -100,19 +100,36 @@ static void measure_emulated(size_t index, void *points)
     progress_step();
 }
 
+/* The trial of an earlier point whose script this one can use, or NULL. */
+static const Trial *precedent_for(const Point *points, const Contender *contenders, size_t index)
+{
+    for (size_t i = 0; i < index; i++) {
+        if (contenders[i].trial != NULL &&
+            subjects_share_scripts(points[i].sweep->series->subject,
+                                   points[index].sweep->series->subject))
+            return contenders[i].trial;
+    }
+    return NULL;
+}
+
 static void measure_host_together(const Point *points, size_t count)
 {
     g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func((GDestroyNotify)script_free);
     g_autofree Contender *contenders = g_new0(Contender, count);
     for (size_t i = 0; i < count; i++) {
         const Benchmark *benchmark = &points[i].sweep->benchmark;
-        Script *script = is_wanted(points[i].sweep, points[i].asked)
-                             ? benchmark_script(benchmark, points[i].asked, &contenders[i].error)
-                             : NULL;
+        if (!is_wanted(points[i].sweep, points[i].asked))
+            continue;
+        const Trial *precedent = precedent_for(points, contenders, i);
+        const Script *script =
+            precedent != NULL ? precedent->script
+                              : benchmark_script(benchmark, points[i].asked, &contenders[i].error);
         if (script == NULL)
             continue;
         contenders[i].trial = trial_new(benchmark->subject->image, script);
-        g_ptr_array_add(scripts, script);
+        contenders[i].trial->precedent = precedent;
+        if (precedent == NULL)
+            g_ptr_array_add(scripts, (Script *)script);
     }
     host_time(contenders, count);
     for (size_t i = 0; i < count; i++) {
@@ -198,6 +215,14 @@ static void find_slowdown(size_t index, void *sweeps)
     progress_step();
 }
 
+/* Threads that work side by side get different counts, so that none repeats another's script. */
+static int compare_turns(gconstpointer first, gconstpointer second, gpointer jobs)
+{
+    const Point *a = first, *b = second;
+    int batches = a->asked / *(int *)jobs - b->asked / *(int *)jobs;
+    return batches != 0 ? batches : (a->sweep > b->sweep) - (a->sweep < b->sweep);
+}
+
 /* Low counts go first, so that a failure can call off the higher ones. */
 static void measure_sweeps(Sweep *sweeps, size_t count, int jobs)
 {
@@ -210,6 +235,7 @@ static void measure_sweeps(Sweep *sweeps, size_t count, int jobs)
                                     &(Point){&sweeps[i], asked}, 1);
         }
     }
+    g_array_sort_with_data(emulated, compare_turns, &jobs);
     progress_begin("counting cycles", emulated->len);
     parallel_for(emulated->len, jobs, measure_emulated, emulated);
     progress_end();
@@ -262,12 +288,13 @@ GPtrArray *measure_plan(const Plan *plan, const Options *options, CountPolicy po
                         GError **error)
 {
     g_autoptr(GPtrArray) all = series_of_plan(plan, options);
+    g_autoptr(Shelf) shelf = shelf_new();
     g_autofree Sweep *sweeps = g_new0(Sweep, all->len);
     for (guint i = 0; i < all->len; i++) {
         Sweep *sweep = &sweeps[i];
         sweep->series = all->pdata[i];
         sweep->benchmark =
-            (Benchmark){sweep->series->subject, sweep->series->scenario, options->seed};
+            (Benchmark){sweep->series->subject, sweep->series->scenario, options->seed, shelf};
         sweep->policy = policy;
         list_counts(sweep, options->bullets);
         sweep->rows = g_new0(Row *, sweep->last + 1);

@@ -267,7 +267,7 @@ static bool improve(const Benchmark *benchmark, int capacity, int wanted, Findin
     g_autoptr(GArray) plays = g_array_new(FALSE, FALSE, sizeof(WholePlay));
     Finding next;
     bool is_better =
-        slowdown_find(&(Benchmark){larger, benchmark->scenario, benchmark->seed},
+        slowdown_find(&(Benchmark){larger, benchmark->scenario, .seed = benchmark->seed},
                       (Candidates){counts, capacity, counts->len, NULL}, &next, plays, error) &&
         next.point.safe >= finding->point.safe + (next.point.late < 0);
     next.capacity = larger->rules.capacity;

@@ -79,7 +79,7 @@ void tracks_write(const Series *series, uint32_t seed, json_t *row)
 {
     json_t *tracks = json_array(), *left_out = json_array();
     g_autoptr(Script) script =
-        benchmark_script(&(Benchmark){series->subject, series->scenario, seed},
+        benchmark_script(&(Benchmark){series->subject, series->scenario, .seed = seed},
                          series_last_row(series)->asked, NULL);
     g_autoptr(Model) model = model_new(&script->rules, &script->tables);
     model->skips_digests = true;

@@ -105,7 +105,7 @@ static bool compare_engines(const Options *options, GError **error)
     for (guint i = 0; plan != NULL && i < plan->subjects->len * options->scenarios->len; i++) {
         Benchmark benchmark = {plan->subjects->pdata[i / options->scenarios->len],
                                options->scenarios->pdata[i % options->scenarios->len],
-                               options->seed};
+                               .seed = options->seed};
         int bullets = options->bullets->len > 0 ? g_array_index(options->bullets, int, 0)
                                                 : benchmark.subject->rules.capacity;
         if (benchmark.subject->machine->cpu != &z80_cpu)

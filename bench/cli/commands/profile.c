@@ -175,7 +175,8 @@ static GArray *list_orders(const Plan *plan, const Options *options)
     const GArray *counts = options->bullets;
     for (guint i = 0; i < plan->subjects->len * options->scenarios->len; i++) {
         Benchmark benchmark = {plan->subjects->pdata[i % plan->subjects->len],
-                               options->scenarios->pdata[i / plan->subjects->len], options->seed};
+                               options->scenarios->pdata[i / plan->subjects->len],
+                               .seed = options->seed};
         if (!subject_suits(benchmark.subject, benchmark.scenario))
             continue;
         int capacity = benchmark.subject->rules.capacity;

@@ -1,5 +1,13 @@
 #include "targets/program/pool/script.h"
 
+bool rules_equal(const Rules *a, const Rules *b)
+{
+    return a->fixed_shift == b->fixed_shift && a->toward_zero == b->toward_zero &&
+           a->capacity == b->capacity && a->field_max_x == b->field_max_x &&
+           a->field_max_y == b->field_max_y && a->byte_sprites == b->byte_sprites &&
+           a->attr_is_size == b->attr_is_size && a->attr_on == b->attr_on;
+}
+
 void script_free(Script *script)
 {
     g_array_unref(script->events);

@@ -17,6 +17,8 @@ typedef struct {
     uint16_t attr_on;  /* bits that every kind's attr has */
 } Rules;
 
+bool rules_equal(const Rules *a, const Rules *b);
+
 typedef struct {
     Rules rules;
     KindTables tables;

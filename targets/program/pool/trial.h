@@ -7,7 +7,7 @@
 #include "targets/program/pool/script.h"
 #include "targets/program/replay/drawn.h"
 
-typedef struct {
+typedef struct Trial {
     const PoolImage *pool;
     const Script *script;
 
@@ -17,6 +17,9 @@ typedef struct {
     Observer observer;    /* emulated CPUs: sees every instruction of the events' calls */
     const bool *observed; /* for each event, whether the observer sees it; NULL for all */
     DrawnLog *drawn;      /* NULL, or an empty log: gets what the chip draws of an emulated pool */
+    /* NULL, or another pool's trial of this script. If that passed, its outcomes are the model's.
+     */
+    const struct Trial *precedent;
 
     Outcome *outcomes; /* for each event */
     uint16_t *live;    /* for each event, the bullets that are live before it, once judged */
@@ -25,8 +28,9 @@ typedef struct {
     DisplayWork *display_work; /* for each move, its frame's; NULL if no display code runs */
     bool display_failed;       /* then the error says all, and the pool may not be to blame */
     volatile size_t done;      /* the event being played; after a failure, the one that failed */
-    uint32_t heap_used;        /* in bytes */
-    const char *folder;        /* where a host pool runs; NULL for the current one */
+    bool has_passed;
+    uint32_t heap_used; /* in bytes */
+    const char *folder; /* where a host pool runs; NULL for the current one */
 } Trial;
 
 Trial *trial_new(const PoolImage *pool, const Script *script);
