@@ -32,7 +32,8 @@ INLINE Run start_handler(Z80 *cpu, size_t pc, Clock clock, int prefixes)
     return (Run){.cpu = cpu,
                  .state = &cpu->state,
                  .pc = pc + prefixes + 1,
-                 .clock = clock + (prefixes + 1) * (4 * T_STATE + M1_CYCLE),
+                 .start = clock,
+                 .spent = (prefixes + 1) * (4 * T_STATE + M1_CYCLE),
                  .hl = HL};
 }
 
@@ -41,7 +42,7 @@ INLINE Clock finish_handler(const Run *run, bool done, size_t pc, Clock clock)
     if (RARELY(!done))
         return z80_run_checked(run->cpu, pc, clock);
     complete(run);
-    return run_next(run->cpu, run->pc, run->clock, pc);
+    return run_next(run->cpu, run->pc, clock + run->spent, pc);
 }
 
 #endif

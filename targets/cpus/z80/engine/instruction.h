@@ -20,7 +20,7 @@ typedef struct {
     Z80 *cpu;
     State *state;
     size_t pc; /* of its next byte */
-    Clock clock;
+    Clock start, spent; /* added only at its end, so that a handler needs one addition */
     unsigned q;
     bool sets_wz;
     uint16_t wz;
@@ -51,7 +51,7 @@ INLINE unsigned pair_field(const Run *run, unsigned opcode)
 
 INLINE void spend(Run *run, int t_states)
 {
-    run->clock += t_states * T_STATE;
+    run->spent += t_states * T_STATE;
 }
 
 INLINE void set_wz(Run *run, uint16_t address)
@@ -101,7 +101,7 @@ INLINE bool fetch(Run *run, int size, unsigned *value)
 
 INLINE bool fetch_opcode(Run *run, unsigned *opcode)
 {
-    run->clock += T_STATE + M1_CYCLE;
+    run->spent += T_STATE + M1_CYCLE;
     return fetch(run, BYTE, opcode);
 }
 

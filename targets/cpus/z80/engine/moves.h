@@ -104,7 +104,7 @@ INLINE bool ld_ir(Run *run, unsigned opcode)
     spend(run, 1);
     if (opcode & 8) {
         state->r_top = state->a & 0x80;
-        state->r_count = state->a - m1_cycles(run->clock);
+        state->r_count = state->a - m1_cycles(run->start + run->spent);
     } else {
         state->i = state->a;
     }
@@ -115,7 +115,7 @@ INLINE bool ld_ir(Run *run, unsigned opcode)
 INLINE bool ld_a_ir(Run *run, unsigned opcode)
 {
     State *state = run->state;
-    unsigned r = state->r_top | ((state->r_count + m1_cycles(run->clock)) & 0x7F);
+    unsigned r = state->r_top | ((state->r_count + m1_cycles(run->start + run->spent)) & 0x7F);
     spend(run, 1);
     state->a = opcode & 8 ? r : state->i;
     set_flags(run, old_flags(run, CARRY) | result_flags(state->a) | (state->iff2 ? PARITY : 0));

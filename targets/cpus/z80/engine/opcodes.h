@@ -16,7 +16,7 @@ enum { PREFIX_BITS = 0xCB, PREFIX_IX = 0xDD, PREFIX_EXTENDED = 0xED, PREFIX_IY =
 INLINE bool prefix(Run *run, unsigned opcode UNUSED)
 {
     run->pc--;
-    run->clock -= 4 * T_STATE + M1_CYCLE;
+    run->spent -= 4 * T_STATE + M1_CYCLE;
     return true;
 }
 

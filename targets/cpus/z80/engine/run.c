@@ -47,7 +47,7 @@ static Clock execute(Z80 *cpu, Clock clock)
     cpu->stop.pc = cpu->previous_pc = before.pc;
     cpu->state.pc = run.pc;
     complete(&run);
-    return run.clock;
+    return clock + run.spent;
 }
 
 Clock z80_run_checked(Z80 *cpu, size_t pc, Clock clock)
