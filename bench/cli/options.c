@@ -32,7 +32,7 @@ static const struct {
     {"bullets", "COUNTS", "How many: 80, a list 1,80,256, a range 0:256, or every 8th 0:256:8"},
     {"capacity", "N|sprites",
      "The pool's size: 256 by default, 4096 at most, or the sprites that the machine shows"},
-    {"format", "FORMAT", "How positions are stored: 16.16, 8.8 or int; repeatable"},
+    {"format", "FORMAT", "How positions are stored: 16.16, 10.6, 8.8 or int; repeatable"},
     {"cflags", "FLAGS", "Compiler flags to add to -O2; repeat it to compare settings"},
     {"seed", "N", "For the scenarios' random choices: 1 by default"},
     {"jobs", "N", "Threads to use: every core by default"},

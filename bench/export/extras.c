@@ -16,20 +16,16 @@ bool extras_take_margin(Machine *machine, const char *margin, GError **error)
                               machine_set_margin(machine, pixels, error));
 }
 
-bool extras_move_origin(Subject *subject, GError **error)
+bool extras_move_origin(Subject *subject, MovedMachine *moved, GError **error)
 {
-    static Machine machine;
-    static Board board;
-    static SpriteLayout records;
-    if (subject->machine->margin_y == 0 || !subject->build.writes_chip_table)
+    const Machine *machine = subject->machine;
+    if (machine->margin_y == 0 || !subject->build.writes_chip_table)
         return true;
-    machine = *subject->machine;
-    board = *machine.board;
-    records = *board.chip_sprites;
-    records.origin -= machine.margin_y;
-    board.chip_sprites = &records;
-    machine.board = &board;
-    subject->build.settings.machine = &machine;
+    *moved = (MovedMachine){*machine, *machine->board, *machine->board->chip_sprites};
+    moved->records.origin -= machine->margin_y;
+    moved->board.chip_sprites = &moved->records;
+    moved->machine.board = &moved->board;
+    subject->build.settings.machine = &moved->machine;
     PoolImage *image = pool_image_build(&subject->build, error);
     if (image == NULL)
         return false;

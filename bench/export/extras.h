@@ -10,9 +10,16 @@
 /* Gives the machine that margin, or leaves it its own for NULL. */
 bool extras_take_margin(Machine *machine, const char *margin, GError **error);
 
-/* Builds a pool that writes the video chip's own records again, with the margin off the screen.
- * For one subject only. */
-bool extras_move_origin(Subject *subject, GError **error);
+/* A machine whose sprite records have the margin off the screen. */
+typedef struct {
+    Machine machine;
+    Board board;
+    SpriteLayout records;
+} MovedMachine;
+
+/* Builds a pool that writes the video chip's own records again, for `moved`, which this fills in
+ * and which must outlast the subject. */
+bool extras_move_origin(Subject *subject, MovedMachine *moved, GError **error);
 
 bool extras_are_wanted(const ExportOrder *order);
 

@@ -83,7 +83,7 @@ static bool link_with_gcc(const Link *link, GError **error)
     arguments_add(arguments, "-T", data_path("bench/export/runtime/built.ld"), NULL);
     const char *const to_binary[] = {toolchain->objcopy, "-Obinary", "image.elf", "image.bin",
                                      NULL};
-    const char *const nm[] = {"m68k-linux-gnu-nm", "-g", "image.elf", NULL};
+    const char *const nm[] = {toolchain->nm, "-g", "image.elf", NULL};
     g_autofree char *list = NULL;
     if (!process_run(&(Process){arguments_vector(arguments), .folder = link->folder}, NULL,
                      error) ||

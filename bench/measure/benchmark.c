@@ -49,21 +49,20 @@ static Row *play(const Benchmark *benchmark, int frames, int asked, PlayDetail d
                  GError **error)
 {
     const Subject *subject = benchmark->subject;
-    ShelfKey key = {subject, benchmark->scenario, frames, asked};
-    g_autoptr(Shelved) shelved =
-        benchmark->shelf != NULL ? shelf_find(benchmark->shelf, key) : NULL;
+    ScriptKey key = {subject, benchmark->scenario, frames, asked};
+    g_autoptr(CachedScript) cached =
+        benchmark->cache != NULL ? script_cache_find(benchmark->cache, key) : NULL;
     Scenario scenario = *benchmark->scenario;
     scenario.frames = frames;
     g_autoptr(Script) own =
-        shelved == NULL
-            ? benchmark_script(&(Benchmark){subject, &scenario, .seed = benchmark->seed}, asked,
-                               error)
-            : NULL;
-    const Script *script = shelved != NULL ? shelved->script : own;
+        cached == NULL ? benchmark_script(&(Benchmark){subject, &scenario, .seed = benchmark->seed},
+                                          asked, error)
+                       : NULL;
+    const Script *script = cached != NULL ? cached->script : own;
     if (script == NULL)
         return NULL;
     g_autoptr(Trial) trial = trial_new(subject->image, script);
-    trial->precedent = shelved != NULL ? shelved->passed : NULL;
+    trial->precedent = cached != NULL ? cached->passed : NULL;
     g_autoptr(DrawnLog) drawn =
         detail == WITH_HIDDEN ? drawn_log_new(subject->machine, script) : NULL;
     if (drawn != NULL)
@@ -75,8 +74,9 @@ static Row *play(const Benchmark *benchmark, int frames, int asked, PlayDetail d
     Row *row = row_from_trial(trial);
     row->asked = asked;
     trial->drawn = NULL;
-    if (own != NULL && benchmark->shelf != NULL)
-        shelf_add(benchmark->shelf, (Shelved){key, g_steal_pointer(&own), g_steal_pointer(&trial)});
+    if (own != NULL && benchmark->cache != NULL)
+        script_cache_add(benchmark->cache,
+                         (CachedScript){key, g_steal_pointer(&own), g_steal_pointer(&trial)});
     return row;
 }
 

@@ -3,7 +3,7 @@
 #define BENCHMARK_H
 
 #include "bench/measure/costs.h"
-#include "bench/measure/shelf.h"
+#include "bench/measure/script_cache.h"
 
 enum { PLAY_SECONDS = 60 };
 
@@ -11,7 +11,7 @@ typedef struct {
     const Subject *subject;
     const Scenario *scenario;
     uint32_t seed;
-    Shelf *shelf; /* NULL, or shared by benchmarks with this seed */
+    ScriptCache *cache; /* NULL, or shared by benchmarks with this seed */
 } Benchmark;
 
 /* `asked` is the value of --bullets. The script ends with the probes that a row needs. */

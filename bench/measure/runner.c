@@ -288,13 +288,13 @@ GPtrArray *measure_plan(const Plan *plan, const Options *options, CountPolicy po
                         GError **error)
 {
     g_autoptr(GPtrArray) all = series_of_plan(plan, options);
-    g_autoptr(Shelf) shelf = shelf_new();
+    g_autoptr(ScriptCache) cache = script_cache_new();
     g_autofree Sweep *sweeps = g_new0(Sweep, all->len);
     for (guint i = 0; i < all->len; i++) {
         Sweep *sweep = &sweeps[i];
         sweep->series = all->pdata[i];
         sweep->benchmark =
-            (Benchmark){sweep->series->subject, sweep->series->scenario, options->seed, shelf};
+            (Benchmark){sweep->series->subject, sweep->series->scenario, options->seed, cache};
         sweep->policy = policy;
         list_counts(sweep, options->bullets);
         sweep->rows = g_new0(Row *, sweep->last + 1);

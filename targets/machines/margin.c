@@ -8,8 +8,8 @@ bool machine_set_margin(Machine *machine, int margin, GError **error)
         return fail(error, "the margin is %d, but the video chip of the board %s fixes it at %d",
                     margin, machine->board_variant, chips_own);
     /* Positions of one byte have no more columns to give. */
-    bool is_full = machine->sprites->field_bytes == 1 &&
-                   machine->field_max_x - machine->margin_x == UINT8_MAX;
+    bool is_full =
+        machine->sprites->field_bytes == 1 && machine->field_max_x - machine->margin_x == UINT8_MAX;
     int across = is_full ? 0 : margin;
     if (chips_own == 0) {
         machine->field_max_x += across - machine->margin_x;

@@ -30,6 +30,7 @@ struct Toolchain {
     const char *package;   /* NULL for a compiler that the user chose */
     const char *assembler; /* its name, for messages */
     const char *objcopy;   /* NULL unless its images are ELF files */
+    const char *nm;        /* NULL unless it builds exports that are ELF files */
     Convention convention;
     bool prefixes_c_names;      /* with an underscore */
     bool takes_tables_for_code; /* its symbols do not tell constants in ROM from functions */

@@ -183,8 +183,9 @@ static ExitCode run(const Options *options, GError **error)
     if (!extras_take_margin(machine, margin, error))
         return EXIT_BAD_INPUT;
     open_the_queue(machine);
+    MovedMachine moved;
     g_autoptr(Plan) plan = plan_new(options, PLAN_TO_MEASURE, error);
-    return plan != NULL && extras_move_origin(plan->subjects->pdata[0], error) &&
+    return plan != NULL && extras_move_origin(plan->subjects->pdata[0], &moved, error) &&
                    export_subject(plan->subjects->pdata[0], scenario, is_built ? &places : NULL,
                                   error)
                ? EXIT_FINE

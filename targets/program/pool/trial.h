@@ -17,8 +17,7 @@ typedef struct Trial {
     Observer observer;    /* emulated CPUs: sees every instruction of the events' calls */
     const bool *observed; /* for each event, whether the observer sees it; NULL for all */
     DrawnLog *drawn;      /* NULL, or an empty log: gets what the chip draws of an emulated pool */
-    /* NULL, or another pool's trial of this script. If that passed, its outcomes are the model's.
-     */
+    /* NULL, or another pool's trial of this script: if it passed, it stands in for the model. */
     const struct Trial *precedent;
 
     Outcome *outcomes; /* for each event */

@@ -108,6 +108,7 @@ const Toolchain m68k_gcc = {
     .compiler = "m68k-linux-gnu-gcc",
     .package = "gcc-m68k-linux-gnu",
     .objcopy = "m68k-linux-gnu-objcopy",
+    .nm = "m68k-linux-gnu-nm",
     .convention = {&m68k_cpu, .preserved = 0x7CFC, /* d2 to d7, and a2 to a6 */
                    .least_stacked_bytes = 2, .int_bytes = 4, .promotes_to_int = true,
                    .results = {{{"d0"}}, {{"d0"}}, {{"d0"}}, {{"d0", "d1"}}},

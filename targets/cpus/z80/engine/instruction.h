@@ -19,7 +19,7 @@ enum { BYTE = 1, WORD = 2 };
 typedef struct {
     Z80 *cpu;
     State *state;
-    size_t pc; /* of its next byte */
+    size_t pc;          /* of its next byte */
     Clock start, spent; /* added only at its end, so that a handler needs one addition */
     unsigned q;
     bool sets_wz;
