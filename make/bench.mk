@@ -12,6 +12,6 @@ bench:
 	@$(BULLETBENCH) run $(MACHINES) $(GAME_FRAME) --json build/bench/game.json
 	@$(BULLETBENCH) run $(MACHINES) --grow --player \
 	    --merge build/bench/game.json --json build/bench/sweep.json
-	@$(BULLETBENCH) run --machine host --bullets 0:256:32 --player \
+	@$(BULLETBENCH) run --machine host --bullets 0,16,32,64,128,192,256 --player \
 	    --merge build/bench/sweep.json --json $(LATEST)/results.json --csv $(LATEST)/results.csv
 	@$(BULLETBENCH) plot $(LATEST)/results.json --out $(LATEST) --replay --scenario steady
