@@ -139,6 +139,14 @@ def test_results_are_the_same_for_any_jobs_and_name_no_path(bench, fast_bench):
     assert str(ROOT) not in first and str(bench.folder) not in first
 
 
+def test_threads_that_share_one_search_find_the_same_point(bench, fast_bench):
+    arguments = ["run", "--pool", "array-scan", "--scenario", "aimed", "--capacity", 32,
+                 "--bullets", 32, "--reserve", "80%", "--slowdown", "--json", "-"]
+    alone = fast_bench(*arguments, "--jobs", 1).stdout
+    assert 0 < json.loads(alone)["summary"][0]["slowdown"]["safe"] < 32
+    assert alone == bench(*arguments, "--jobs", 3).stdout
+
+
 def test_load_and_fps_follow_the_profile(fast_bench):
     row, = fast_bench.rows("--pool", "array-scan", "--bullets", 180, "--reserve", 1000)
     timeline = row["timeline"]

@@ -12,6 +12,7 @@ typedef struct {
     const Scenario *scenario;
     uint32_t seed;
     ScriptCache *cache; /* NULL, or shared by benchmarks with this seed */
+    int threads;        /* that a search for its slowdown point may use; 0 for one */
 } Benchmark;
 
 /* `asked` is the value of --bullets. The script ends with the probes that a row needs. */

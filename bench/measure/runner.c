@@ -293,8 +293,8 @@ GPtrArray *measure_plan(const Plan *plan, const Options *options, CountPolicy po
     for (guint i = 0; i < all->len; i++) {
         Sweep *sweep = &sweeps[i];
         sweep->series = all->pdata[i];
-        sweep->benchmark =
-            (Benchmark){sweep->series->subject, sweep->series->scenario, options->seed, cache};
+        sweep->benchmark = (Benchmark){sweep->series->subject, sweep->series->scenario,
+                                       options->seed, cache, options->jobs / (int)all->len};
         sweep->policy = policy;
         list_counts(sweep, options->bullets);
         sweep->rows = g_new0(Row *, sweep->last + 1);

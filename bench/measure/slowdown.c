@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "support/parallel.h"
 #include "targets/toolchains/compile/build.h"
 
 enum {
@@ -44,6 +45,7 @@ typedef struct {
     int late;      /* the lowest index that is known to be late, or the number of counts */
     Row *late_row; /* its play; NULL if the caller only said that it is late */
     Row **held;    /* for each index, the minute that had no late frame */
+    Row **ahead;   /* for each index, a minute that was played before the search came to it */
     double spike;  /* the most that a minute's worst load has stood above its 99th percentile */
     GArray *plays; /* of WholePlay */
 } Search;
@@ -100,14 +102,10 @@ static int step_back(const Search *search, double load)
     return index;
 }
 
-static Row *play_whole(const Search *search, int asked, PlayDetail detail, GError **error)
+static void note_whole_play(const Search *search, const Row *row)
 {
-    Row *row = benchmark_play_minute(search->benchmark, asked, detail, error);
-    if (row != NULL) {
-        WholePlay play = {asked, row->bullets, row->load.max, row->late_frames};
-        g_array_append_val(search->plays, play);
-    }
-    return row;
+    WholePlay play = {row->asked, row->bullets, row->load.max, row->late_frames};
+    g_array_append_val(search->plays, play);
 }
 
 /* For a count that is past the point, and so can tell the search nothing. */
@@ -115,18 +113,22 @@ static bool play_for_its_load(const Search *search, int asked, GError **error)
 {
     if (whole_play_at(search->plays, asked) != NULL)
         return true;
-    Row *row = play_whole(search, asked, WITHOUT_HIDDEN, error);
+    Row *row = benchmark_play_minute(search->benchmark, asked, WITHOUT_HIDDEN, error);
     if (row == NULL)
         return false;
+    note_whole_play(search, row);
     row_free(row);
     return true;
 }
 
 static const Row *play_minute(Search *search, int index, PlayDetail detail, GError **error)
 {
-    Row *row = play_whole(search, search->counts[index], detail, error);
+    Row *row = g_steal_pointer(&search->ahead[index]);
+    if (row == NULL)
+        row = benchmark_play_minute(search->benchmark, search->counts[index], detail, error);
     if (row == NULL)
         return NULL;
+    note_whole_play(search, row);
     search->spike = fmax(search->spike, row->load.max - row->load.p99);
     if (row->late_frames > 0)
         note_late(search, index, row);
@@ -151,13 +153,41 @@ static bool play_shown(Search *search, const GArray *shown, GError **error)
     return true;
 }
 
+typedef struct {
+    const Search *search;
+    int top; /* the index of the highest count */
+    PlayDetail detail;
+} Descent;
+
+/* A failure is dropped here, and met again if the search comes to that count. */
+static void play_step_down(size_t steps, void *context)
+{
+    const Descent *descent = context;
+    const Search *search = descent->search;
+    int index = descent->top - (int)steps;
+    g_autoptr(GError) failure = NULL;
+    if (search->held[index] == NULL && search->ahead[index] == NULL)
+        search->ahead[index] = benchmark_play_minute(search->benchmark, search->counts[index],
+                                                     descent->detail, &failure);
+}
+
+/* The search mostly steps down by one, so idle threads play the counts just below this one. It
+ * still takes them in its own order, and finds the same point with any number of threads. */
+static void play_ahead(const Search *search, int index, PlayDetail detail)
+{
+    int threads = MIN(search->benchmark->threads, MIN(index + 1, CONFIRMATIONS_MAX));
+    if (threads > 1 && search->ahead[index] == NULL)
+        parallel_for(threads, threads, play_step_down, &(Descent){search, index, detail});
+}
+
 static bool play_minutes(Search *search, GError **error)
 {
     for (int index = next_to_confirm(search); index >= 0;) {
         /* The point cannot lie just below a count that has held. */
         bool may_be_point = index + 1 == search->late || search->held[index + 1] == NULL;
-        const Row *row =
-            play_minute(search, index, may_be_point ? WITH_HIDDEN : WITHOUT_HIDDEN, error);
+        PlayDetail detail = may_be_point ? WITH_HIDDEN : WITHOUT_HIDDEN;
+        play_ahead(search, index, detail);
+        const Row *row = play_minute(search, index, detail, error);
         if (row == NULL)
             return false;
         index = row->late_frames > 0 ? step_back(search, row->load.max) : index;
@@ -200,7 +230,12 @@ bool slowdown_find(const Benchmark *benchmark, Candidates candidates, Finding *f
 {
     const GArray *counts = candidates.counts;
     g_autofree Row **held = g_new0(Row *, counts->len);
-    Search search = {benchmark, (const int *)counts->data, (int)candidates.late_from, .held = held,
+    g_autofree Row **ahead = g_new0(Row *, counts->len);
+    Search search = {benchmark,
+                     (const int *)counts->data,
+                     (int)candidates.late_from,
+                     .held = held,
+                     .ahead = ahead,
                      .plays = plays};
     *finding = (Finding){0};
     bool played = play_shown(&search, candidates.shown, error) &&
@@ -213,8 +248,10 @@ bool slowdown_find(const Benchmark *benchmark, Candidates candidates, Finding *f
     if (played && search.late_row != NULL && candidates.shown != NULL)
         played = play_for_its_load(&search, search.late_row->asked, error);
     conclude(&search, finding);
-    for (guint i = 0; i < counts->len; i++)
+    for (guint i = 0; i < counts->len; i++) {
         g_clear_pointer(&held[i], row_free);
+        g_clear_pointer(&ahead[i], row_free);
+    }
     return played;
 }
 
@@ -266,10 +303,11 @@ static bool improve(const Benchmark *benchmark, int capacity, int wanted, Findin
         g_array_append_val(counts, count);
     g_autoptr(GArray) plays = g_array_new(FALSE, FALSE, sizeof(WholePlay));
     Finding next;
-    bool is_better =
-        slowdown_find(&(Benchmark){larger, benchmark->scenario, .seed = benchmark->seed},
-                      (Candidates){counts, capacity, counts->len, NULL}, &next, plays, error) &&
-        next.point.safe >= finding->point.safe + (next.point.late < 0);
+    Benchmark resized = {larger, benchmark->scenario, benchmark->seed,
+                         .threads = benchmark->threads};
+    bool is_better = slowdown_find(&resized, (Candidates){counts, capacity, counts->len, NULL},
+                                   &next, plays, error) &&
+                     next.point.safe >= finding->point.safe + (next.point.late < 0);
     next.capacity = larger->rules.capacity;
     subject_free(larger);
     finding_clear(is_better ? finding : &next);

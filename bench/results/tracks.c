@@ -72,6 +72,10 @@ static DrawnLog *play_for_drawn(const Series *series, const Script *script)
     g_autoptr(DrawnLog) log = drawn_log_new(series->subject->machine, script);
     g_autoptr(Trial) trial = trial_new(series->subject->image, script);
     trial->drawn = log;
+    /* A log may be hours long. Display code shows a frame during the next one. */
+    g_autoptr(GArray) frames = script_frames_from(script, script->measured_begin);
+    if (frames->len > TRACKED_FRAMES)
+        trial->count = g_array_index(frames, FrameSpan, TRACKED_FRAMES).end;
     return trial_play(trial, NULL) ? g_steal_pointer(&log) : NULL;
 }
 
