@@ -4,7 +4,7 @@ MACHINES := --machine x68000 --machine megadrive --machine msx
 # Bullets aimed at a player who is tested for a hit each frame, in a pool of the machine's own size.
 GAME_FRAME := --scenario aimed --capacity sprites --grow
 
-.PHONY: bench
+.PHONY: bench time-commands
 
 bench:
 	$(call need,build plot)
@@ -15,3 +15,7 @@ bench:
 	@$(BULLETBENCH) run --machine host --bullets 0,16,32,64,128,192,256 --player \
 	    --merge build/bench/sweep.json --json $(LATEST)/results.json --csv $(LATEST)/results.csv
 	@$(BULLETBENCH) plot $(LATEST)/results.json --out $(LATEST) --replay --scenario steady
+
+time-commands: all
+	$(call need,plot emulators timing)
+	@scripts/time-commands $(BULLETBENCH)
