@@ -80,10 +80,10 @@ static void draw_background(void)
     vdp_control(WRITING | 8 * TILE_PANEL);
     vdp_write(panel, sizeof panel);
     vdp_control(WRITING | COLOURS);
-    for (uint8_t i = 0; i < PANEL_COLOURS_AT + 8; i++)
+    for (int i = 0; i < PANEL_COLOURS_AT + 8; i++)
         put(i < PANEL_COLOURS_AT ? STAR_COLOURS : PANEL_COLOURS);
     vdp_control(WRITING | NAMES);
-    for (uint16_t cell = 0; cell < 32 * ROWS; cell++)
+    for (unsigned cell = 0; cell < 32 * ROWS; cell++)
         put(cell % 32 >= FIELD_COLUMNS ? TILE_PANEL : art_random() < 20 ? TILE_STAR : 0);
 }
 
