@@ -190,6 +190,7 @@ def test_built_rotation_shows_the_right_picture(fast_bench):
         game, count = re.subn(old, new, game)
         assert count == 1
     fast_bench.write("Makefile", makefile)
+    fast_bench.write("m68k.mk", (GAME / "m68k.mk").read_text())
     fast_bench.write("game.asm", game)
     fast_bench.write("wide.ini", "[machine]\nlike = msx-rotation\nfield_max_x = 255\n")
     check_msx_picture(build(fast_bench, "msx-pasmo", source=fast_bench.folder))
