@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from games.plan import draw_plan
+from games.plan import draw_plan, step_at
 from games.truth import find_truth
 from games.verdicts import mistakes, true_exit_code, watch_arguments
 
@@ -45,3 +45,18 @@ def test_the_verdict_is_the_games_own(bench, name):
     assert list(mistakes(plan, truth, result)) == []
     assert result["load"] is not None
     assert result["cycles_per_refresh"] == pytest.approx(plan.refresh, abs=1)
+
+
+@pytest.mark.emulators
+@pytest.mark.parametrize("machine", ["msx", "megadrive"])
+@pytest.mark.parametrize("wait", ["halt", "counter", "nested_interrupt"])
+def test_a_game_too_light_for_the_slowest_cpu_has_its_true_load(bench, machine, wait):
+    plan = draw_plan("light", **{**PLAIN, "pace": 2, "other_pace": 2}, machine=machine, wait=wait,
+                     trouble="none", uses_bios=False, switches_to_50_hz=False, music=0, draw=1)
+    plan.steps = [step_at(plan, 0.22 * plan.refresh / plan.budget(2), 2)] * 40
+    plan.build(bench.folder)
+    truth = find_truth(plan, bench.folder)
+    bench(*watch_arguments(plan, truth))
+    result = json.loads((bench.folder / "watch.json").read_text())["watch"]
+    assert result["load"] is not None
+    assert list(mistakes(plan, truth, result)) == []

@@ -236,9 +236,8 @@ json_t *notes_json(const Watch *watch)
     json_t *list = json_array();
     g_autoptr(GString) text = g_string_new(NULL);
     if (watch->load_state == LOAD_NO_DEADLINE)
-        say(text,
-            "There is no load, since the frames are too light to show how many of their refreshes "
-            "the game may work through. Play a busier scene with --input or --state.");
+        say(text, "There is no load, since no frame showed how many of its refreshes "
+                  "the game may work through. Play a busier scene with --input or --state.");
     else if (!watch->has_load)
         say(text,
             "There is no load, since %s. If the game has a wait that is not listed, name it "

@@ -110,10 +110,11 @@ static bool look_for_missed_wait(Inspection *inspection, Reasons *reasons, GErro
     int state = first / STATE_REFRESHES * STATE_REFRESHES;
     Timeline fast;
     bool succeeded = inspection_replay(
-        inspection, (Rewind){state, last - state + PACE_MAX, FAST_PERCENT, false}, &fast, error);
+        inspection, (Rewind){state, last - state + PACE_MAX, .percent = FAST_PERCENT}, &fast,
+        error);
     busiest_pass(&fast, 0, &fast_busy);
     timeline_clear(&fast);
-    Rewind rewind = {state, MIN(first + LOOK_REFRESHES, last) - state, 100, false};
+    Rewind rewind = {state, MIN(first + LOOK_REFRESHES, last) - state, .percent = 100};
     return succeeded && (2 * fast_busy < busy || inspection_look(inspection, rewind, false, error));
 }
 
@@ -128,7 +129,7 @@ static bool look_for_spinning_loop(Inspection *inspection, Reasons *reasons, GEr
     int middle = refresh_before(
         timeline, g_array_index(timeline->passes, Pass, reasons->passes + passes / 2).mark);
     int state = middle / STATE_REFRESHES * STATE_REFRESHES;
-    Rewind rewind = {state, MAX(middle - state + PACE_MAX, LOOK_REFRESHES), 100, false};
+    Rewind rewind = {state, MAX(middle - state + PACE_MAX, LOOK_REFRESHES), .percent = 100};
     return inspection_look(inspection, rewind, false, error);
 }
 
@@ -151,7 +152,7 @@ static bool look_if_due(Inspection *inspection, Reasons *reasons, int state, GEr
     reasons->silent = has_run ? 0 : reasons->silent;
     if (!timeline_last_refresh(timeline)->is_shown && state > 0)
         return true;
-    Rewind rewind = {state, LOOK_REFRESHES, 100, false};
+    Rewind rewind = {state, LOOK_REFRESHES, .percent = 100};
     if (is_silent(timeline)) {
         reasons->busy = reasons->running = 0;
         if (!is_due(&reasons->silent) && reasons->silent != DEEP_LOOK_TURN - 1)
@@ -244,10 +245,10 @@ static bool look_at_the_end(Inspection *inspection, GError **error)
         return true;
     guint known = inspection->loops->len;
     int64_t found_at = inspection->found_at;
-    if (!inspection_look(inspection, (Rewind){state, LOOK_REFRESHES, FAST_PERCENT, false}, true,
+    if (!inspection_look(inspection, (Rewind){state, LOOK_REFRESHES, .percent = FAST_PERCENT}, true,
                          error) ||
         (inspection->loops->len == known &&
-         !inspection_look(inspection, (Rewind){state, DEEP_LOOK_REFRESHES, 100, false}, true,
+         !inspection_look(inspection, (Rewind){state, DEEP_LOOK_REFRESHES, .percent = 100}, true,
                           error)))
         return false;
     inspection->found_at = inspection->found_at != found_at ? INT64_MAX : found_at;

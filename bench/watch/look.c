@@ -40,7 +40,7 @@ static bool try_suspects(Inspection *inspection, Rewind rewind, const Probe *pro
     for (guint i = 0; i < count; i++)
         playthrough_follow(inspection->replay, inspection->waits->len + i,
                            &g_array_index(suspects, Suspect, i).wait.code);
-    Rewind fast = {rewind.from, rewind.refreshes, rewind.percent * FAST_PERCENT / 100, false};
+    Rewind fast = {rewind.from, rewind.refreshes, .percent = rewind.percent * FAST_PERCENT / 100};
     bool succeeded = replay_suspects(inspection, rewind, suspects, stays, error) &&
                      replay_suspects(inspection, fast, suspects, stays + count, error);
     for (guint i = 0; i < count; i++) {

@@ -38,9 +38,10 @@ static int state_before(const Replayer *replayer, const GameFrame *frame)
 /* Plays from the state before a frame to the end of the last frame that has the same state. `first`
  * becomes the first frame that it passed. */
 static GArray *replay_around(GArray *frames, guint *first, const Replayer *replayer, int percent,
-                             GError **error)
+                             int64_t hold, GError **error)
 {
     const GameFrame *frame = (const GameFrame *)frames->data;
+    int64_t hold_at = frame[*first].mid_work;
     int state = state_before(replayer, &frame[*first]);
     int64_t time = g_array_index(replayer->refreshes, Refresh, state).time;
     guint last = *first;
@@ -50,8 +51,9 @@ static GArray *replay_around(GArray *frames, guint *first, const Replayer *repla
         --*first;
     /* On a slower CPU, what comes before the frame may take that much longer. */
     int refreshes =
-        (int)((frame[last].end - time) * 100 / MIN(percent, 100) / frame[last].period) + 2;
-    return replayer->replay(replayer->context, (Rewind){state, refreshes, percent, false}, error);
+        (int)((frame[last].end + hold - time) * 100 / MIN(percent, 100) / frame[last].period) + 2;
+    return replayer->replay(replayer->context,
+                            (Rewind){state, refreshes, percent, false, hold_at, hold}, error);
 }
 
 /* What is known of a frame's pace: it is from `least` to `most`, which are 0 while nothing is. */
@@ -85,7 +87,7 @@ static bool wins_race(const GameFrame *played, const GameFrame *fast, const Game
 static bool replay_fast(GArray *frames, Bounds *bounds, guint place, const Replayer *replayer,
                         GError **error)
 {
-    g_autoptr(GArray) replay = replay_around(frames, &place, replayer, FAST_PERCENT, error);
+    g_autoptr(GArray) replay = replay_around(frames, &place, replayer, FAST_PERCENT, 0, error);
     if (replay == NULL)
         return false;
     const GameFrame *played = (const GameFrame *)frames->data;
@@ -169,8 +171,13 @@ static bool shares_deadline(const GameFrame *a, const GameFrame *b)
     return a->loop == b->loop && a->pace == b->pace;
 }
 
-/* The heaviest frame on time, if the slowest CPU stretches it past `least` refreshes; or else the
- * lightest late one; or else NULL. */
+/* Even the slowest CPU would not stretch its work past that many refreshes. */
+static bool is_too_light(const GameFrame *frame, int refreshes)
+{
+    return 100 * frame->stretch / SLOWEST < (int64_t)refreshes * frame->period;
+}
+
+/* The heaviest frame on time, unless that is too light and one was late: then the lightest such. */
 static const GameFrame *frame_to_scale(const GameFrame *first, const GameFrame *end, int least)
 {
     const GameFrame *heaviest = NULL, *late = NULL;
@@ -179,15 +186,15 @@ static const GameFrame *frame_to_scale(const GameFrame *first, const GameFrame *
             continue;
         if (frame_outlasts(frame, frame->pace))
             late = late == NULL || frame->stretch < late->stretch ? frame : late;
-        else if (100 * frame->stretch / SLOWEST >= (int64_t)least * frame->period)
+        else
             heaviest = heaviest == NULL || frame->stretch >= heaviest->stretch ? frame : heaviest;
     }
-    return heaviest != NULL ? heaviest : late;
+    return heaviest == NULL || (late != NULL && is_too_light(heaviest, least)) ? late : heaviest;
 }
 
 /* A game that counts refreshes may work through them all, and one that waits twice may not. If no
  * frame shows which it is, one is played again at the speed that ends its work in the last refresh
- * that it might have. */
+ * that it might have. One that is too light for that is held up until then instead. */
 static bool find_allowance(GArray *frames, guint first, const Replayer *replayer, GError **error)
 {
     GameFrame *frame = (GameFrame *)frames->data, like = frame[first];
@@ -199,12 +206,14 @@ static bool find_allowance(GArray *frames, guint first, const Replayer *replayer
     for (int try = 0; try < TRIES && allowance.least < allowance.most; try++) {
         const GameFrame *chosen =
             frame_to_scale(frame + first, frame + frames->len, allowance.least);
-        if (chosen == NULL)
-            break;
         guint place = (guint)(chosen - frame);
-        int percent = (int)(100.0 * (double)chosen->stretch / like.period / (allowance.most - 0.5));
-        g_autoptr(GArray) scaled =
-            replay_around(frames, &place, replayer, CLAMP(percent, SLOWEST, FAST_PERCENT), error);
+        int64_t wanted = (int64_t)allowance.most * like.period - like.period / 2;
+        int64_t hold = is_too_light(chosen, allowance.least) ? wanted - chosen->stretch : 0;
+        if (hold > 0 && like.pace > PACE_MAX)
+            break; /* a pause, which is not worth that much replaying */
+        int percent = (int)(100 * (chosen->stretch + hold) / wanted);
+        g_autoptr(GArray) scaled = replay_around(
+            frames, &place, replayer, CLAMP(percent, SLOWEST, FAST_PERCENT), hold, error);
         if (scaled == NULL)
             return false;
         int state = state_before(replayer, chosen);

@@ -34,8 +34,7 @@ void timeline_clear(Timeline *timeline)
     g_clear_pointer(&timeline->wait_uses, g_array_unref);
 }
 
-/* A pass is known by the stretch in which the main thread did most: another may be all interrupt.
- */
+/* A pass is known by the stretch in which its own thread did most: another may be all interrupt. */
 static void end_stretch(Timeline *timeline)
 {
     Pass *pass = timeline_last_pass(timeline);
@@ -45,10 +44,13 @@ static void end_stretch(Timeline *timeline)
     int64_t own_start = timeline->left_at >= start ? timeline->left_at
                         : pass->mark >= start      ? pass->mark
                                                    : INT64_MAX;
+    if (pass->mark >= start && g_array_index(timeline->loops, MainLoop, pass->loop).in_interrupt)
+        own_start = start;
     if (timeline->idle_since - own_start > timeline->longest_own) {
         timeline->longest_own = timeline->idle_since - own_start;
         pass->stretch_start = start;
         pass->stretch_end = timeline->idle_since;
+        pass->mid_work = (own_start + timeline->idle_since) / 2;
     }
     pass->live = timeline->live;
 }

@@ -35,6 +35,7 @@ typedef struct {
     int64_t start, mark;
     int64_t idle;
     int64_t stretch_start, stretch_end; /* of its longest; it may begin in an earlier pass */
+    int64_t mid_work;                   /* halfway through its own thread's part of that stretch */
     int32_t live;
     int loop, rests;
     bool waited;                     /* before its start */

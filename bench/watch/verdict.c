@@ -63,10 +63,12 @@ static GameFrame frame_of(const Pass *own, const Pass *pass, const Pass *end, in
     memcpy(frame.values, own->values, sizeof frame.values);
     for (; pass < end; pass++) {
         frame.busy -= pass->idle;
-        frame.stretch =
-            MAX(frame.stretch, pass->stretch_end - MAX(pass->stretch_start, frame.start));
+        int64_t stretch = pass->stretch_end - MAX(pass->stretch_start, frame.start);
+        frame.mid_work = stretch > frame.stretch ? pass->mid_work : frame.mid_work;
+        frame.stretch = MAX(frame.stretch, stretch);
     }
     frame.stretch = frame.ends_waited ? frame.stretch : frame.busy;
+    frame.mid_work = frame.ends_waited ? frame.mid_work : (frame.start + frame.end) / 2;
     return frame;
 }
 

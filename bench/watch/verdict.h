@@ -18,8 +18,9 @@ typedef struct {
     bool is_late;
 
     /* What the verdict rests on. */
-    int64_t mark;    /* when it passed its loop's instruction */
-    int64_t stretch; /* its longest work without a wait */
+    int64_t mark;     /* when it passed its loop's instruction */
+    int64_t stretch;  /* its longest work without a wait */
+    int64_t mid_work; /* a time in the thick of that, clear of the code around the waits */
     int loop;
     int allowance; /* the refreshes that a stretch may take: fewer than the pace, in some games */
     bool may_have_more; /* no frame or replay showed that its allowance is all that it has */
@@ -45,8 +46,8 @@ typedef enum {
     LOAD_KNOWN,
     LOAD_NO_WAIT,   /* the game never waits, or its wait was not found */
     LOAD_DISAGREES, /* the waits found would put a frame on the wrong side of 100% */
-    /* Nothing showed how much of its refreshes the heaviest frame may use: it is too light to fill
-     * one even on the slowest CPU. --limit-load passes if the highest possible load would. */
+    /* Nothing showed how much of its refreshes the heaviest frame may use.
+     * --limit-load passes if the highest possible load would. */
     LOAD_NO_DEADLINE,
 } LoadState;
 

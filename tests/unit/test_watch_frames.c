@@ -13,8 +13,9 @@ typedef struct {
     Habit habit;
     int paces[FRAMES], loops[FRAMES];
     int64_t work[FRAMES];
-    int pauses[FRAMES];     /* refreshes, after the work */
-    bool has_second_mark;   /* of loop 0, after the work; the first is then of loop 1 */
+    int pauses[FRAMES];   /* refreshes, after the work */
+    bool has_second_mark; /* of loop 0, after the work; the first is then of loop 1 */
+    bool cannot_be_held;
     int dark_from, dark_to; /* refreshes */
     int64_t marks[FRAMES];  /* of the play at the true speed */
     GArray *main_loops, *waits;
@@ -52,17 +53,22 @@ static void wait_until_unspent(ToyPlay *run, int wanted)
     see(run, SEEN_LEAVE, run->time += 20, 0, 0);
 }
 
-static Timeline play(Toy *toy, int first, int refresh, int last_refresh, int percent)
+static Timeline play(Toy *toy, int first, Rewind rewind)
 {
-    ToyPlay run = {toy, timeline_new(toy->main_loops, toy->waits), (int64_t)refresh * PERIOD,
-                   refresh, 0};
+    ToyPlay run = {toy, timeline_new(toy->main_loops, toy->waits), (int64_t)rewind.from * PERIOD,
+                   rewind.from, 0};
     pass_refresh(&run);
     wait_until_unspent(&run, 2);
     run.unspent = 0;
-    for (int i = first; i < FRAMES && run.refresh <= last_refresh; i++) {
+    for (int i = first; i < FRAMES && run.refresh <= rewind.from + rewind.refreshes + 2; i++) {
         see(&run, SEEN_PASS, run.time += 10, toy->loops[i] + toy->has_second_mark, -1);
-        toy->marks[i] = percent == 100 ? run.time : toy->marks[i];
-        for (run.time += toy->work[i] * 100 / percent; (int64_t)run.refresh * PERIOD < run.time;)
+        toy->marks[i] = toy->marks[i] == 0 ? run.time : toy->marks[i];
+        if (run.time + toy->work[i] >= rewind.hold_at && !toy->cannot_be_held) {
+            run.time += rewind.hold;
+            rewind.hold = 0;
+        }
+        for (run.time += toy->work[i] * 100 / rewind.percent;
+             (int64_t)run.refresh * PERIOD < run.time;)
             pass_refresh(&run);
         for (int pause = 0; pause < toy->pauses[i]; pause++) {
             wait_until_unspent(&run, run.unspent + 1);
@@ -83,8 +89,7 @@ static GArray *replay(void *context, Rewind rewind, GError **error G_GNUC_UNUSED
     int first = 0;
     while (toy->marks[first] < (int64_t)rewind.from * PERIOD)
         first++;
-    Timeline timeline =
-        play(toy, first, rewind.from, rewind.from + rewind.refreshes + 2, rewind.percent);
+    Timeline timeline = play(toy, first, rewind);
     Verdict outline = verdict_outline(&timeline, 0);
     timeline_clear(&timeline);
     g_array_unref(outline.left_out);
@@ -107,7 +112,7 @@ static Verdict judge(Toy *toy)
     g_autoptr(GArray) waits = g_array_new(FALSE, TRUE, sizeof(Wait));
     toy->main_loops = loops;
     toy->waits = g_array_append_vals(waits, &(Wait){.reaction = REACTION}, 1);
-    Timeline played = play(toy, 0, 0, G_MAXINT, 100);
+    Timeline played = play(toy, 0, (Rewind){0, G_MAXINT / 2, .percent = 100});
     Verdict verdict = verdict_outline(&played, 0);
     cr_assert(pace_find(verdict.frames, &(Replayer){replay, toy, played.refreshes, STATE_EVERY, 0},
                         NULL));
@@ -222,9 +227,22 @@ Test(watch_frames, a_slower_cpu_finds_the_deadline_of_a_game_that_never_nears_it
     }
 }
 
+Test(watch_frames, a_frame_too_light_for_the_slowest_cpu_is_held_up)
+{
+    for (Habit habit = WAITS_AFRESH; habit <= COUNTS_REFRESHES; habit++) {
+        Toy toy = toy_of(habit, 3, 0.12);
+        Verdict verdict = judge(&toy);
+        cr_assert_eq(verdict.load_state, LOAD_KNOWN);
+        cr_assert_float_eq(frame_load(frame_at(&verdict, 9)), habit == WAITS_AFRESH ? 0.12 : 0.04,
+                           0.02);
+        verdict_clear(&verdict);
+    }
+}
+
 Test(watch_frames, a_deadline_that_no_replay_shows_gives_no_load)
 {
     Toy toy = toy_of(COUNTS_REFRESHES, 2, 0.1);
+    toy.cannot_be_held = true;
     Verdict verdict = judge(&toy);
     cr_assert(verdict.load_state == LOAD_NO_DEADLINE && !frame_at(&verdict, 9)->is_late);
     verdict_clear(&verdict);

@@ -138,7 +138,7 @@ static void answer(Playthrough *playthrough)
     } else if (playthrough->has_overrun) {
         int from = playthrough->saved - playthrough->purpose.save_every;
         g_autofree char *rewind =
-            g_strdup_printf("rewind %d %d 100 0\n", from, playthrough->setup->refreshes - from);
+            g_strdup_printf("rewind %d %d 100 0 0 0\n", from, playthrough->setup->refreshes - from);
         send_orders(playthrough, rewind);
         playthrough->has_overrun = false;
         playthrough->repeats = true;
@@ -228,8 +228,9 @@ bool playthrough_rewind(Playthrough *playthrough, Rewind rewind, GError **error)
     run_ahead(playthrough->purpose.replays);
     g_string_append(playthrough->orders, playthrough->later->str);
     g_string_truncate(playthrough->later, 0);
-    g_string_append_printf(playthrough->orders, "rewind %d %d %d %d\n", rewind.from,
-                           rewind.refreshes, rewind.percent, rewind.probes);
+    g_string_append_printf(playthrough->orders, "rewind %d %d %d %d %" PRId64 " %" PRId64 "\n",
+                           rewind.from, rewind.refreshes, rewind.percent, rewind.probes,
+                           rewind.hold_at, rewind.hold);
     return skip_to(playthrough, SEEN_REWOUND, error);
 }
 
@@ -247,7 +248,7 @@ static bool skip_ahead(Playthrough *playthrough, GError **error)
         wanted[i] = false;
     }
     g_array_set_size(playthrough->wanted, last + 1 < count ? (guint)count : 0);
-    return playthrough_rewind(playthrough, (Rewind){state, MAX(last - state, 1), 100, false},
+    return playthrough_rewind(playthrough, (Rewind){state, MAX(last - state, 1), .percent = 100},
                               error);
 }
 

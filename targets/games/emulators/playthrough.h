@@ -118,6 +118,9 @@ typedef struct {
     int refreshes; /* until SEEN_END */
     int percent;   /* of the CPU's true speed */
     bool probes;   /* every instruction outside the waits is a SEEN_STEP */
+    /* At that time the game spins for that many cycles, as if it had more work. The spin is a jump
+     * to itself, put on the game's stack. */
+    int64_t hold_at, hold;
 } Rewind;
 
 Playthrough *playthrough_start(const PlaySetup *setup, PlayPurpose purpose, GError **error);

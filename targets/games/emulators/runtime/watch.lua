@@ -71,7 +71,8 @@ local windows, next_window = {}, 1
 local is_tracing, is_probing, stepper = false, false, nil
 local idle_count, period = 0, 0
 local probe_time, probed_code = 0, {}
-local TRACE_POINT, PROBE_POINT, FAULT_POINT = 1, 2, 3
+local TRACE_POINT, PROBE_POINT, FAULT_POINT, HOLD_POINT = 1, 2, 3, 4
+local HOLD_HIT = 0xFFFF -- the others count up from 0
 
 local function set_step_points()
     local sum = {}
@@ -82,6 +83,7 @@ local function set_step_points()
     command("rpset {%s}", step)
     command("rpset {(d@%x=%s)*0+%s}", SUM_AT, table.concat(sum, "+"), step)
     command("rpset {(d@%x=curpc)*0+(w@%x=0)}", PC_AT, HIT_AT)
+    command("rpset {(d@%x=curpc)*0+(w@%x=0x%x)*0}", PC_AT, HIT_AT, HOLD_HIT)
     command("rpdisable")
 end
 
@@ -235,6 +237,24 @@ local function on_vector(address)
     end
 end
 
+-- Holding up a frame: see Rewind in ../playthrough.h -------------------------------------------
+
+local BRANCH_TO_ITSELF = 0x60FE
+local hold = {at = math.huge} -- also `cycles`, and then `spin` and the `address` to go back to
+
+-- An interrupt may be running when the time is up, so the end waits for the spin's next turn.
+points[HOLD_HIT] = function()
+    local pc = mailed(PC_AT) & 0xFFFFFF
+    if hold.spin == nil and now() >= hold.at then
+        hold.address, hold.spin = pc, cpu.state["SP"].value - 2 & 0xFFFFFF
+        memory:write_u16(hold.spin, BRANCH_TO_ITSELF)
+        command("do sp=sp-2; do pc=0x%x", hold.spin)
+    elseif pc == hold.spin and now() >= hold.at + hold.cycles then
+        command("do sp=sp+2; do pc=0x%x; rpdisable %d", hold.address, HOLD_POINT)
+        hold = {at = math.huge}
+    end
+end
+
 -- States ---------------------------------------------------------------------------------------
 
 local function state_path(number)
@@ -274,14 +294,15 @@ local next_speed, finish_rewind, has_loaded
 
 -- No state holds the buttons, and MAME reads them a refresh late, so they are set first. It loads
 -- the state once the next refresh's script is over. The speed changes at the one after.
-function obey.rewind(to, refreshes, percent, probes)
+function obey.rewind(to, refreshes, percent, probes, hold_at, hold_cycles)
     for _, field in pairs(fields) do
         field:set_value(0)
     end
     for earlier = 0, to - 1 do
         press_due(earlier)
     end
-    is_probing = false
+    is_probing, hold = false, {at = math.huge}
+    command("rpdisable %d", HOLD_POINT)
     follow_afresh(false)
     update_stepping(0)
     function finish_rewind()
@@ -294,6 +315,7 @@ function obey.rewind(to, refreshes, percent, probes)
         has_loaded = true
         board.speed, board.is_rewound, next_speed = 1, true, percent / 100
         refresh, last_refresh, is_probing, probed_code = to + 1, to + refreshes, probes == 1, {}
+        hold = {at = hold_cycles > 0 and hold_at or math.huge, cycles = hold_cycles}
         follow_afresh(true)
         say("rewound 0")
         update_stepping(0)
@@ -437,6 +459,9 @@ local function on_refresh()
     say("refresh %d %d %d %d", time, period, (was_shown or not began_dark) and 1 or 0, current_pc())
     was_shown = false
     update_stepping(time)
+    if time >= hold.at - period then
+        command("rpenable %d", HOLD_POINT)
+    end
     pictures.photograph(time, period)
     if #windows > 0 then -- between traces nobody needs the waits, which slow every instruction
         local is_near = windows[next_window] and time >= windows[next_window].from - 3 * period

@@ -12,6 +12,7 @@ source $::env(scripts)/live.tcl
 source $::env(scripts)/controls.tcl
 source $::env(scripts)/buttons.tcl
 source $::env(scripts)/waits.tcl
+source $::env(scripts)/hold.tcl
 
 variable orders [open /dev/fd/3 RDONLY]
 variable output [open /dev/fd/4 WRONLY]
@@ -314,7 +315,7 @@ proc on_refresh {} {
     incr refresh
 }
 
-proc rewind {to refreshes percent probes} {
+proc rewind {to refreshes percent probes hold_at hold} {
     set old [machine]
     set restored [restore_machine $::env(states)/$to.state]
     delete_machine $old
@@ -336,6 +337,10 @@ proc rewind {to refreshes percent probes} {
     variable last_refresh [expr {$to + $refreshes}]
     variable is_rewinding 0
     variable is_probing $probes
+    disarm ::watch::release_points
+    if {$hold > 0} {
+        after_cycles [expr {$hold_at - [now]}] watch::hold $hold
+    }
     follow_afresh 1
     await_refresh
     say "rewound [now]"
