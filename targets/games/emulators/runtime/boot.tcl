@@ -9,14 +9,22 @@ proc set_speed {factor} {
     set ::z80_freq [expr {round($scale * $::env(stock_hz))}]
 }
 
+# A timer that has just run out outlives its machine, and then writes to freed memory.
+proc load_state {path} {
+    foreach timer [regexp -all -inline {after#\d+(?=: time )} [after info]] {
+        after cancel $timer
+    }
+    set old [machine]
+    set restored [restore_machine $path]
+    delete_machine $old
+    activate_machine $restored
+}
+
 # The BIOS tests the RAM and draws its logo before a cartridge starts. None of that is the game.
 proc boot {} {
     variable BOOT_SECONDS
     if {$::env(state) ne ""} {
-        set booted [machine]
-        set restored [restore_machine $::env(state)]
-        delete_machine $booted
-        activate_machine $restored
+        load_state $::env(state)
     } elseif {$::env(recording) ne ""} {
         reverse loadreplay -viewonly $::env(recording)
     }

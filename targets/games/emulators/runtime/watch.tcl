@@ -316,10 +316,7 @@ proc on_refresh {} {
 }
 
 proc rewind {to refreshes percent probes hold_at hold} {
-    set old [machine]
-    set restored [restore_machine $::env(states)/$to.state]
-    delete_machine $old
-    activate_machine $restored
+    load_state $::env(states)/$to.state
     find_mapper
     set_speed 2 ;# the state has its own clock, and a setting only acts when it changes
     set_speed [expr {$percent / 100.0}]
