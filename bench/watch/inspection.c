@@ -9,7 +9,7 @@ enum { LOOK_REFRESHES = 14, DEEP_LOOK_REFRESHES = 40, DEEP_LOOK_TURN = 4 };
 
 /* How many states in a row have had each reason for a look. */
 typedef struct {
-    guint silent, busy, running, long_passes, spinning;
+    guint silent, busy, in_step, running, long_passes, spinning;
     guint passes; /* at the last state */
 } Reasons;
 
@@ -139,6 +139,19 @@ static bool look_back(Inspection *inspection, Reasons *reasons, GError **error)
            look_for_spinning_loop(inspection, reasons, error);
 }
 
+/* Work alone does not keep time with the screen, so such a game has a wait that is not known. */
+static bool is_in_step_without_waiting(const Timeline *timeline)
+{
+    const Pass *pass = (const Pass *)timeline->passes->data, *last = timeline_last_pass(timeline);
+    int64_t period = timeline_last_refresh(timeline)->period;
+    for (int i = (int)timeline->passes->len - 2; i >= 0 && pass[i].idle == 0; i--) {
+        int64_t early = period - (last->mark - pass[i].mark);
+        if (early < period / LINE_SHARE)
+            return -early < period / LINE_SHARE;
+    }
+    return false;
+}
+
 /* A game that is never seen to wait is late, or has a wait that is not yet known. One that does
  * wait may have gone on to a loop that calls the known one. */
 static bool look_if_due(Inspection *inspection, Reasons *reasons, int state, GError **error)
@@ -150,6 +163,8 @@ static bool look_if_due(Inspection *inspection, Reasons *reasons, int state, GEr
     bool has_run = timeline->passes->len != reasons->passes;
     reasons->passes = timeline->passes->len;
     reasons->silent = has_run ? 0 : reasons->silent;
+    bool is_in_step = is_in_step_without_waiting(timeline);
+    reasons->in_step = is_in_step ? reasons->in_step : 0;
     if (!timeline_last_refresh(timeline)->is_shown && state > 0)
         return true;
     Rewind rewind = {state, LOOK_REFRESHES, .percent = 100};
@@ -160,7 +175,8 @@ static bool look_if_due(Inspection *inspection, Reasons *reasons, int state, GEr
         if (reasons->silent == DEEP_LOOK_TURN)
             rewind.percent = FAST_PERCENT;
     } else if (!last->waited || (timeline->passes->len > 1 && last[-1].rests == 0)) {
-        if (!is_due(&reasons->busy) || reasons->busy % 3 != 1)
+        guint *count = is_in_step ? &reasons->in_step : &reasons->busy;
+        if (!is_due(count) || *count % 3 != 1)
             return true;
     } else if (!is_due(&reasons->running) || reasons->running % 3 != 1) {
         return true;

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-/* A wait ends within about a scan line of the same place, which is this part of a refresh. */
-enum { LINE_SHARE = 256 };
 /* A loop that runs more passes than this in a row is a scene, and no part of another's frame. */
 enum { HELD_PASSES_MAX = 2 * PACE_MAX };
 /* Frames further apart than this may be of different scenes. */
@@ -128,6 +126,9 @@ Verdict verdict_outline(const Timeline *timeline, int64_t skip)
     int opener = -1;
     for (const Pass *pass = (const Pass *)timeline->passes->data; pass != last_pass && last_pass;) {
         const Pass *end = frame_end(timeline->loops, pass, last_pass);
+        /* The play ends within this frame, so the passes of loops that it holds are no frames. */
+        if (end == NULL && last->time - pass->start <= usual + last->period / 2)
+            break;
         const Pass *from = opening(timeline, pass, opener);
         from = from->start >= until ? from : pass;
         opener = from->loop;

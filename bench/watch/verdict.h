@@ -5,6 +5,8 @@
 #include "bench/watch/timeline.h"
 
 enum { PACE_MAX = 6 }; /* that --fps may give */
+/* A wait ends within about a scan line of the same place, which is this part of a refresh. */
+enum { LINE_SHARE = 256 };
 
 /* One pass of the main loop. */
 typedef struct {

@@ -139,6 +139,16 @@
 1:      cmp.w   #2, blanks
         bcs.s   1b
         clr.w   blanks
+#elif defined WAIT_IN_THREE_PLACES      /* one after another, as the bullets come */
+        clr.w   blanks
+        .irp    count, 50, 110, 1000
+        cmp.w   #\count, bullet_count
+        bcc.s   2f
+1:      tst.w   blanks
+        beq.s   1b
+        rts
+2:
+        .endr
 #elif !defined WAIT_NEVER
         clr.w   blanks
 1:

@@ -282,6 +282,24 @@ Test(watch_frames, a_frame_with_two_marks_begins_at_its_wait_even_if_that_falls_
     verdict_clear(&verdict);
 }
 
+Test(watch_frames, an_inner_loop_makes_no_frames_of_the_one_that_the_play_ends_in)
+{
+    g_autoptr(GArray) loops = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(MainLoop)), 2);
+    g_autoptr(GArray) waits = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Wait)), 1);
+    Toy toy = toy_of(WAITS_AFRESH, 1, 0.5);
+    ToyPlay run = {&toy, .timeline = timeline_new(loops, waits)};
+    pass_refresh(&run);
+    for (int frame = 0; frame < 10; frame++) {
+        for (int pass = 0; pass < 4; pass++)
+            see(&run, SEEN_PASS, run.time += 1000, pass > 0, -1);
+        wait_until_unspent(&run, run.unspent + 1);
+    }
+    Verdict verdict = verdict_outline(&run.timeline, 0);
+    cr_assert_eq(verdict.frames->len, 9);
+    verdict_clear(&verdict);
+    timeline_clear(&run.timeline);
+}
+
 Test(watch_frames, what_is_left_out_has_its_reason)
 {
     Toy toy = toy_of(WAITS_AFRESH, 1, 0.5);
