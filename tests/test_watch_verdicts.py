@@ -52,7 +52,7 @@ def test_the_verdict_is_the_games_own(bench, name):
 @pytest.mark.parametrize("wait", ["halt", "counter", "nested_interrupt"])
 def test_a_game_too_light_for_the_slowest_cpu_has_its_true_load(bench, machine, wait):
     plan = draw_plan("light", **{**PLAIN, "pace": 2, "other_pace": 2}, machine=machine, wait=wait,
-                     trouble="none", uses_bios=False, switches_to_50_hz=False, music=0, draw=1)
+                     trouble="none", uses_bios=False, music=0, draw=1)
     plan.steps = [step_at(plan, 0.22 * plan.refresh / plan.budget(2), 2)] * 40
     plan.build(bench.folder)
     truth = find_truth(plan, bench.folder)
