@@ -41,7 +41,7 @@ static GArray *replay_around(GArray *frames, guint *first, const Replayer *repla
                              int64_t hold, GError **error)
 {
     const GameFrame *frame = (const GameFrame *)frames->data;
-    int64_t hold_at = frame[*first].mid_work;
+    int64_t hold_at = MAX(frame[*first].mid_work, frame[*first].start);
     int state = state_before(replayer, &frame[*first]);
     int64_t time = g_array_index(replayer->refreshes, Refresh, state).time;
     guint last = *first;
