@@ -29,6 +29,7 @@ SEEDS = {
     "interrupts within the work of an interrupt": 50033,
     "a long job in an interrupt, which the next ones break into": 60012,
     "a wait that only a later scene has to wait in": 60044,
+    "a loop of work that ends just after an interrupt by chance": 90046,
 }
 
 

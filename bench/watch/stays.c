@@ -47,6 +47,11 @@ static bool ends_at(const Stays *stays, int64_t time, int64_t period, int64_t wi
     return false;
 }
 
+static bool are_ended_by_interrupts(const Stays *stays)
+{
+    return 4 * stays->by_interrupt >= 3 * stays->ends->len;
+}
+
 bool stays_show_wait(Suspect *suspect, const Stays *normal, const Stays *fast, int64_t period,
                      guint interrupt_steps)
 {
@@ -73,7 +78,9 @@ bool stays_show_wait(Suspect *suspect, const Stays *normal, const Stays *fast, i
      */
     bool is_no_shorter = 2 * fast->cycles * MIN(normal->ends->len, count) > normal->cycles * count;
     wait->kind = by_interrupt ? WAIT_POLLS_FLAG : WAIT_POLLS_VIDEO;
+    /* Work with long turns may end just after an interrupt by chance, but not at both speeds. */
+    bool is_no_chance = wait->reaction < period / SHARP_SHARE ||
+                        (are_ended_by_interrupts(normal) && are_ended_by_interrupts(fast));
     return 4 * kept >= 3 * count && (by_interrupt || is_no_shorter) &&
-           (suspect->is_still ||
-            (count > 1 && (by_interrupt || wait->reaction < period / SHARP_SHARE)));
+           (suspect->is_still || (count > 1 && is_no_chance));
 }

@@ -358,6 +358,34 @@ Test(watch_stays, only_a_wait_ends_at_the_same_place_on_a_faster_cpu)
     }
 }
 
+/* Stays that an interrupt breaks into, and that end `after` it. */
+static Stays interrupted_stays(const Wait *wait, int64_t after)
+{
+    Stays stays = stays_new();
+    for (int64_t refresh = PERIOD; refresh < 10 * PERIOD; refresh += 2 * PERIOD) {
+        int64_t own_end = refresh == PERIOD ? HANDLER : after;
+        stays_add(&stays, wait, &(Observation){.kind = SEEN_IDLE, .time = refresh - PERIOD / 2});
+        stays_add(&stays, wait, &(Observation){.kind = SEEN_INTERRUPT, .time = refresh});
+        stays_add(&stays, wait, &(Observation){.kind = SEEN_IDLE, .time = refresh + HANDLER});
+        stays_add(&stays, wait, &(Observation){.kind = SEEN_LEAVE, .time = refresh + own_end});
+    }
+    return stays;
+}
+
+Test(watch_stays, a_loop_with_long_turns_must_end_on_an_interrupt_at_both_speeds)
+{
+    /* A wait, and work that ended there once at the true speed. */
+    const int64_t normal_ends[] = {HANDLER, PERIOD / 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(normal_ends); i++) {
+        Suspect suspect = {.wait = {.kind = WAIT_POLLS_FLAG, .reaction = PERIOD / 8}};
+        Stays normal = interrupted_stays(&suspect.wait, normal_ends[i]);
+        Stays fast = interrupted_stays(&suspect.wait, HANDLER);
+        cr_assert_eq(stays_show_wait(&suspect, &normal, &fast, PERIOD, 0), i == 0);
+        stays_clear(&normal);
+        stays_clear(&fast);
+    }
+}
+
 Test(watch_buttons, holds_that_overlap_are_one_press)
 {
     Buttons buttons = buttons_none();
