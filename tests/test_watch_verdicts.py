@@ -30,6 +30,7 @@ SEEDS = {
     "a long job in an interrupt, which the next ones break into": 60012,
     "a wait that only a later scene has to wait in": 60044,
     "a loop of work that ends just after an interrupt by chance": 90046,
+    "start-up that overruns a pace which the game goes on to keep": 100161,
 }
 
 

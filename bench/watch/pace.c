@@ -221,7 +221,7 @@ static bool find_allowance(GArray *frames, guint first, const Replayer *replayer
                           state_before(replayer, &frame[place]) <= state;
              i++, place++) {
             const GameFrame *again = &g_array_index(scaled, GameFrame, i);
-            if (again->loop == like.loop && frame[place].pace == like.pace)
+            if (place >= first && again->loop == like.loop && frame[place].pace == like.pace)
                 narrow(&allowance, again, like.pace);
         }
     }
@@ -290,7 +290,7 @@ static void judge_pause_by_frame_before(GameFrame *frame)
     frame->may_have_more = frame[-1].may_have_more;
 }
 
-bool pace_find(GArray *frames, const Replayer *replayer, GError **error)
+bool pace_find(GArray *frames, guint start_up, const Replayer *replayer, GError **error)
 {
     GameFrame *frame = (GameFrame *)frames->data;
     g_autofree Bounds *bounds = g_new0(Bounds, frames->len);
@@ -313,7 +313,7 @@ bool pace_find(GArray *frames, const Replayer *replayer, GError **error)
             frame[i].pace = pace_within(bounds[i], &frame[i], before);
         frame[i].allowance = frame[i].pace == 1;
     }
-    for (guint i = 0; i < frames->len; i++) {
+    for (guint i = start_up; i < frames->len; i++) {
         if (i > 0)
             judge_pause_by_frame_before(&frame[i]);
         if (frame[i].pace > 1 && frame[i].allowance == 0 &&

@@ -13,7 +13,8 @@ typedef struct {
     int given_pace;          /* or 0 */
 } Replayer;
 
-/* Gives each frame its pace and its allowance. */
-bool pace_find(GArray *frames, const Replayer *replayer, GError **error);
+/* Gives each frame its pace and its allowance. The first `start_up` of them keep a replay in step
+ * with the play, but say nothing of the others' allowance. */
+bool pace_find(GArray *frames, guint start_up, const Replayer *replayer, GError **error);
 
 #endif

@@ -172,7 +172,7 @@ static bool is_start_up(const GameFrame *frame, const GameFrame *last)
     return true;
 }
 
-void verdict_finish_start_up(Verdict *verdict)
+guint verdict_count_start_up(const Verdict *verdict)
 {
     const GameFrame *frame = (const GameFrame *)verdict->frames->data;
     guint count = 0;
@@ -185,9 +185,15 @@ void verdict_finish_start_up(Verdict *verdict)
     while (count < verdict->frames->len &&
            is_start_up(&frame[count], &frame[verdict->frames->len - 1]))
         count++;
-    if (count == 0 || verdict->left_out->len == 0)
+    return verdict->left_out->len > 0 ? count : 0;
+}
+
+void verdict_leave_out_start_up(Verdict *verdict, guint count)
+{
+    if (count == 0)
         return;
-    g_array_index(verdict->left_out, LeftOut, 0).end = frame[count].start;
+    g_array_index(verdict->left_out, LeftOut, 0).end =
+        g_array_index(verdict->frames, GameFrame, count).start;
     g_array_remove_range(verdict->frames, 0, count);
 }
 

@@ -65,7 +65,8 @@ Verdict verdict_outline(const Timeline *timeline, int64_t skip);
 /* A game's first passes are still start-up for as long as each takes more refreshes than the next,
  * unless the game goes on to have frames like it.
  */
-void verdict_finish_start_up(Verdict *verdict);
+guint verdict_count_start_up(const Verdict *verdict);
+void verdict_leave_out_start_up(Verdict *verdict, guint count);
 
 /* Leaves out the frames in which any of these does not hold. `conditions` is of Condition. */
 void verdict_keep_while(Verdict *verdict, const GArray *conditions);

@@ -135,10 +135,11 @@ static bool judge_frames(Watch *watch, GError **error)
     watch->changed_at = watch->inspection->changed_at;
     Replayer replayer = {replay_frames, watch->inspection, timeline->refreshes, STATE_REFRESHES,
                          order->pace};
-    if (!check_judged(watch, error) || !pace_find(verdict.frames, &replayer, error))
+    bool is_from_power_on = order->skip == 0 && order->setup.state == NULL;
+    guint start_up = is_from_power_on ? verdict_count_start_up(&verdict) : 0;
+    if (!check_judged(watch, error) || !pace_find(verdict.frames, start_up, &replayer, error))
         return false;
-    if (order->skip == 0 && order->setup.state == NULL)
-        verdict_finish_start_up(&verdict);
+    verdict_leave_out_start_up(&verdict, start_up);
     verdict_keep_while(&verdict, order->controls.conditions);
     if (verdict.frames->len == 0)
         return fail(error, "it held in no frame of the %.1f seconds played",

@@ -114,8 +114,8 @@ static Verdict judge(Toy *toy)
     toy->waits = g_array_append_vals(waits, &(Wait){.reaction = REACTION}, 1);
     Timeline played = play(toy, 0, (Rewind){0, G_MAXINT / 2, .percent = 100});
     Verdict verdict = verdict_outline(&played, 0);
-    cr_assert(pace_find(verdict.frames, &(Replayer){replay, toy, played.refreshes, STATE_EVERY, 0},
-                        NULL));
+    cr_assert(pace_find(verdict.frames, 0,
+                        &(Replayer){replay, toy, played.refreshes, STATE_EVERY, 0}, NULL));
     verdict_judge(&verdict);
     timeline_clear(&played);
     return verdict;
